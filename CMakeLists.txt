@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(feelbench VERSION 0.1.0 LANGUAGES CXX)
+
+option(FEELBENCH_TESTS "Build the C++ tests" OFF)
+option(FEELBENCH_BENCH "Build the benchmarks" OFF)
+option(FEELBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Layer.cmake)
+
+add_subdirectory(cpp/src)
+add_subdirectory(cpp/apps/cli)
+if(SKBUILD)
+  add_subdirectory(python/bindings)
+endif()
+if(FEELBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(cpp/tests)
+endif()
+if(FEELBENCH_BENCH)
+  add_subdirectory(bench)
+endif()

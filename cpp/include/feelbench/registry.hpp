@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "feelbench/scenario.hpp"
+#include "feelbench/schema.hpp"
+
+namespace feelbench {
+
+class Assets;
+class World;
+
+/// A named set of values, which files, flags and sweeps can override.
+struct Preset {
+  std::string name;
+  std::string help;
+  std::vector<Setting> settings;
+};
+
+struct ScenarioInfo {
+  std::string name;
+  std::string family;
+  std::string help;
+  std::vector<Seat> seats;
+  std::vector<Preset> presets;
+  std::vector<Setting> defaults;  ///< For the parameters that every scenario has.
+};
+
+/// Builds one episode's scene in a fresh world.
+using ScenarioFactory = std::function<std::unique_ptr<Scenario>(World&, std::uint64_t seed)>;
+
+/// Everything about a scenario that does not belong to one episode.
+///
+/// Registering it puts the common parameters before its own, and the common metrics after its own.
+struct ScenarioType : ScenarioInfo {
+  std::vector<Parameter> parameters;
+  std::vector<Metric> metrics;
+
+  /// Takes the values of its own parameters. It sees every point of a sweep before any runs, so
+  /// this is where to load assets and refuse combinations.
+  std::function<ScenarioFactory(std::span<const Value>, Assets&)> prepare;
+
+  /// Appends the values of its own metrics.
+  std::function<void(const Scenario&, std::vector<double>&)> measure;
+};
+
+/// The type of a Scenario subclass, which provides:
+///
+///     struct Parameters;  // with declare(Schema<Parameters>&), and optionally prepare(Assets&)
+///     struct Metrics;     // with declare(MetricSchema<Metrics>&)
+///     static ScenarioInfo info();
+///     Game(const Parameters&, World&, std::uint64_t seed);
+///     Metrics measure() const;
+template <class Game>
+ScenarioType scenario_type() {
+  const Schema<typename Game::Parameters> inputs;
+  const MetricSchema<typename Game::Metrics> outputs;
+  const auto prepare = [inputs](std::span<const Value> values, Assets& assets) -> ScenarioFactory {
+    auto parameters = inputs.bind(values);
+    if constexpr (requires { parameters.prepare(assets); }) {
+      parameters.prepare(assets);
+    }
+    return [parameters](World& world, std::uint64_t seed) {
+      return std::make_unique<Game>(parameters, world, seed);
+    };
+  };
+  const auto measure = [outputs](const Scenario& scenario, std::vector<double>& values) {
+    outputs.read(static_cast<const Game&>(scenario).measure(), values);
+  };
+  return {Game::info(), inputs.parameters(), outputs.metrics(), prepare, measure};
+}
+
+/// A set of scenarios. It is a value: copy builtin_scenarios() and add to it.
+class Registry {
+ public:
+  /// Throws BadInput if a name is taken, reserved or not snake_case, or a default is out of range.
+  void add(ScenarioType type);
+
+  /// Throws BadInput with the nearest name.
+  [[nodiscard]] std::shared_ptr<const ScenarioType> find(std::string_view name) const;
+
+  /// In the order added.
+  [[nodiscard]] const std::vector<std::shared_ptr<const ScenarioType>>& types() const {
+    return types_;
+  }
+
+ private:
+  std::vector<std::shared_ptr<const ScenarioType>> types_;
+};
+
+/// The scenarios that come with feelbench.
+const Registry& builtin_scenarios();
+
+}  // namespace feelbench

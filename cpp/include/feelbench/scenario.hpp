@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "feelbench/body.hpp"
+#include "feelbench/seat.hpp"
+
+namespace feelbench {
+
+/// One physics step.
+struct Step {
+  double start_s = 0;  ///< In simulated time.
+  double dt_s = 0;
+  std::span<const SeatInput> seats;
+  bool script_ended = true;  ///< False while a script that the user gave has events to come.
+
+  [[nodiscard]] double end_s() const { return start_s + dt_s; }
+};
+
+/// What the player sees at the end of a frame. With a fixed step, that trails the simulation.
+struct Frame {
+  double at_s = 0;     ///< By the player's clock.
+  double shown_s = 0;  ///< The simulated time on display.
+  double blend = 1;
+  std::span<const BodyState> earlier;
+  std::span<const BodyState> latest;
+
+  [[nodiscard]] Vec2 shown_position_m(BodyId body) const {
+    const Vec2 to_m = latest[body.index].position_m;
+    const Vec2 from_m = body.index < earlier.size() ? earlier[body.index].position_m : to_m;
+    return to_m + (from_m - to_m) * (1 - blend);
+  }
+};
+
+inline constexpr double kAnyStep = std::numeric_limits<double>::infinity();
+
+/// One episode's scene and rules. The episode loop owns the clock, and steps the world.
+///
+/// A scenario never asks which engine it is on, reads no wall clock and has no mutable global.
+/// See scenario_type() in registry.hpp for what else a subclass declares.
+class Scenario {
+ public:
+  virtual ~Scenario() = default;
+
+  /// The input for the seats that the user's script leaves alone.
+  [[nodiscard]] virtual std::vector<InputEvent> default_input() const { return {}; }
+
+  /// The longest step that may start `remaining`, which is what is left of the policy's step.
+  /// The loop divides that evenly, takes one part and asks again. Put any limit behind a parameter.
+  [[nodiscard]] virtual double max_step_s(const Step& /*remaining*/) const { return kAnyStep; }
+
+  /// Runs the controllers.
+  virtual void before_step(const Step& step) = 0;
+
+  /// Measures the engine's new state.
+  virtual void after_step(const Step& /*step*/) {}
+
+  /// Measures what is displayed.
+  virtual void after_frame(const Frame& /*frame*/) {}
+
+  /// Ends the episode before its time limit. Asked after every frame.
+  [[nodiscard]] virtual bool finished() const { return false; }
+
+  /// Fills in a seat's observations, in the order declared.
+  virtual void observe(std::size_t /*seat*/, std::span<double> /*observations*/) const {}
+};
+
+}  // namespace feelbench

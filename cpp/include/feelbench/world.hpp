@@ -1,0 +1,144 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "feelbench/body.hpp"
+
+namespace feelbench {
+
+enum class Engine : std::uint8_t { box2d, bullet };
+
+enum class EngineProfile : std::uint8_t {
+  matched,  ///< Friction, restitution, damping and margins mean the same on every engine.
+  stock,    ///< Each engine's own rules.
+};
+
+/// The version of an engine that this build runs.
+std::string engine_version(Engine engine);
+
+struct WorldDef {
+  Engine engine = Engine::box2d;
+  EngineProfile profile = EngineProfile::matched;
+  int solver_iterations = 8;
+  bool continuous = true;  ///< The engine's own continuous collision.
+};
+
+/// The worst that has happened to a world.
+enum class Status : std::uint8_t {
+  ok,
+  clamped,   ///< The engine capped a velocity.
+  diverged,  ///< A force or state was not finite, or ran away. The world has stopped.
+};
+
+class Backend;
+
+/// A planar rigid-body world, simulated by Box2D or Bullet. Bodies never sleep.
+///
+/// No input reaches an engine unchecked. A bad definition, handle or time step throws BadInput. A
+/// force, velocity or pose that is not finite or is absurdly large comes from an unstable
+/// controller, so it sets the status to `diverged` instead.
+///
+/// The same calls on a fresh world give the same bits. Worlds can run on different threads.
+class World {
+ public:
+  static constexpr double kShortestStepS = 1e-6;
+  static constexpr double kLongestStepS = 10;
+
+  explicit World(const WorldDef& def = {});
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World();
+
+  /// There is none at first.
+  void set_gravity(Vec2 gravity_m_s2);
+  [[nodiscard]] Vec2 gravity() const { return gravity_m_s2_; }
+
+  BodyId add_body(const BodyDef& def);
+  /// Removes its hinges too.
+  void remove_body(BodyId body);
+
+  [[nodiscard]] BodyState state(BodyId body) const { return states_[checked(body)]; }
+  /// Every body's state, by its handle's index.
+  [[nodiscard]] std::span<const BodyState> states() const { return states_; }
+  [[nodiscard]] Mass mass(BodyId body) const { return bodies_[checked(body)].mass; }
+
+  /// Teleports a body, which keeps its velocity.
+  void set_pose(BodyId body, Vec2 position_m, double angle_rad);
+  void set_velocity(BodyId body, Vec2 velocity_m_s, double spin_rad_s = 0);
+  /// Keeps the velocity, so momentum and energy scale with the mass.
+  void set_mass(BodyId body, Mass mass);
+
+  /// Acts at the centre of mass for the whole of the next step, and only for that step.
+  void apply_force(BodyId body, Vec2 force_n, double torque_n_m = 0);
+  /// Changes the velocity at once.
+  void apply_impulse(BodyId body, Vec2 impulse_n_s, double angular_impulse_n_m_s = 0);
+
+  HingeId add_hinge(const HingeDef& def);
+  void remove_hinge(HingeId hinge);
+  void set_motor(HingeId hinge, Motor motor);
+  [[nodiscard]] double hinge_angle(HingeId hinge) const;
+
+  /// The first body on these layers that the segment enters.
+  [[nodiscard]] std::optional<RayHit> cast_ray(Vec2 from_m, Vec2 to_m,
+                                               Layers layers = kAllLayers) const;
+
+  void step(double dt_s);
+
+  /// The last step's contacts, one per pair of bodies.
+  [[nodiscard]] const std::vector<Contact>& contacts() const;
+
+  [[nodiscard]] Status status() const { return status_; }
+
+  /// A hash of every step's length and of the states after it.
+  [[nodiscard]] std::uint64_t state_hash() const;
+
+ private:
+  // A slot's generation is odd while it is in use, so a default handle is never valid.
+  struct BodySlot {
+    std::uint32_t generation = 0;
+    Motion motion = Motion::fixed;
+    bool lock_rotation = false;
+    Mass mass;
+  };
+
+  struct HingeSlot {
+    std::uint32_t generation = 0;
+    BodyId a;
+    BodyId b;
+    double rest_angle_rad = 0;
+  };
+
+  [[noreturn]] static void refuse_handle();
+
+  template <class Id, class Slot>
+  static std::uint32_t checked(Id id, const std::vector<Slot>& slots) {
+    if (id.index >= slots.size() || slots[id.index].generation != id.generation) {
+      refuse_handle();
+    }
+    return id.index;
+  }
+
+  [[nodiscard]] std::uint32_t checked(BodyId body) const { return checked(body, bodies_); }
+  [[nodiscard]] std::uint32_t checked_dynamic(BodyId body) const;
+  [[nodiscard]] BodyId handle_of(std::uint32_t index) const;
+
+  /// Marks the world diverged unless `sane`, and tells whether it is still running.
+  bool stays_sane(bool sane);
+
+  std::unique_ptr<Backend> backend_;
+  std::vector<BodySlot> bodies_;
+  std::vector<BodyState> states_;
+  std::vector<HingeSlot> hinges_;
+  mutable std::vector<Contact> contacts_;
+  mutable bool contacts_gathered_ = true;
+  Vec2 gravity_m_s2_;
+  Status status_ = Status::ok;
+  std::uint64_t hash_ = 0;
+};
+
+}  // namespace feelbench

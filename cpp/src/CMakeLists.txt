@@ -1,0 +1,39 @@
+feelbench_layer(core
+  SOURCES error.cpp hash.cpp names.cpp parameter.cpp random.cpp sheet.cpp text.cpp text_file.cpp
+          timing.cpp
+  USES csv::csv)
+
+feelbench_layer(physics ABOVE core
+  SOURCES geometry.cpp limits.cpp world.cpp
+          box2d/box2d_backend.cpp bullet/bullet_backend.cpp bullet/light_dispatcher.cpp
+          bullet/planar_dynamics.cpp
+  USES box2d::box2d Bullet::dynamics)
+
+feelbench_layer(clock ABOVE core
+  SOURCES capframex_json.cpp capture.cpp frame_source.cpp plain_column.cpp stepper.cpp
+          tool_table.cpp
+  USES nlohmann_json::nlohmann_json)
+
+feelbench_layer(scenario ABOVE physics
+  SOURCES conditions.cpp registry.cpp)
+
+feelbench_layer(games ABOVE scenario
+  SOURCES builtin_scenarios.cpp
+          character/celeste_jump.cpp character/character.cpp character/exact_jump.cpp
+          character/in_the_dark_jumps.cpp character/jump_law.cpp character/smb_jump.cpp
+          platformer/jump.cpp platformer/jump_stage.cpp)
+
+feelbench_layer(run ABOVE scenario clock
+  SOURCES episode.cpp input_queue.cpp plan.cpp playback.cpp script.cpp sweep.cpp
+  USES TBB::tbb Threads::Threads)
+
+feelbench_layer(files ABOVE run
+  SOURCES csv_line.cpp expectation.cpp experiment.cpp layout.cpp measures.cpp metadata.cpp
+          output_file.cpp resume.cpp scenario_file.cpp table.cpp
+  USES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+set_property(SOURCE files/metadata.cpp
+  PROPERTY COMPILE_DEFINITIONS FEELBENCH_VERSION="${PROJECT_VERSION}")
+
+# For programs, not libraries: see the file.
+add_library(feelbench_idle_profiler OBJECT physics/box2d/idle_profiler.cpp)
+target_link_libraries(feelbench_idle_profiler PRIVATE box2d::box2d)

@@ -1,0 +1,78 @@
+#include "core/names.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "core/text.hpp"
+
+namespace feelbench {
+namespace {
+
+/// Edits that turn `a` into `b`, where swapping two neighbours counts as one.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+  std::iota(cost[0].begin(), cost[0].end(), 0);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    cost[i][0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replaced = cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+      cost[i][j] = std::min({replaced, cost[i - 1][j] + 1, cost[i][j - 1] + 1});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+      }
+    }
+  }
+  return cost[a.size()][b.size()];
+}
+
+const std::string& nearest(std::string_view typed, std::span<const std::string> names) {
+  constexpr std::size_t kLongestName = 64;
+  constexpr std::size_t kShortestStem = 4;
+  typed = typed.substr(0, kLongestName);
+  return *std::ranges::min_element(names, {}, [&](const std::string& name) {
+    // A name typed without its unit is as near as one with a single slip.
+    const std::string lower = lowercase(name);
+    const std::size_t edits = edit_distance(typed, lower);
+    const bool is_stem = typed.size() >= kShortestStem && lower.find(typed) != std::string::npos;
+    return std::pair(is_stem ? 1 : edits, edits);
+  });
+}
+
+}  // namespace
+
+BadInput unknown_name(std::string_view kind, std::string_view name,
+                      std::span<const std::string> names) {
+  std::string message = fmt::format("unknown {} {}", kind, in_quotes(name));
+  if (!names.empty()) {
+    message += fmt::format("; did you mean {}?", in_quotes(nearest(lowercase(name), names)));
+  }
+  constexpr std::size_t kMostListed = 8;
+  if (names.size() > 1 && names.size() <= kMostListed) {
+    message += fmt::format(" (valid: {})", joined(names));
+  }
+  return BadInput{message};
+}
+
+std::size_t find_name(std::string_view kind, std::string_view name,
+                      std::span<const std::string> names) {
+  const auto found = std::ranges::find(names, lowercase(trimmed(name)), lowercase);
+  if (found == names.end()) {
+    throw unknown_name(kind, name, names);
+  }
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+std::size_t find_parameter(std::string_view name, std::span<const Parameter> parameters) {
+  if (const std::string word = lowercase(trimmed(name));
+      word == "seed" || word == "seeds" || word == "first_seed") {
+    throw BadInput(word +
+                   " is not a parameter; seeds and first_seed are flags of run, arguments of "
+                   "fb.sweep, and keys at the top of a scenario file");
+  }
+  return find_name("parameter", name, names_of(parameters));
+}
+
+}  // namespace feelbench

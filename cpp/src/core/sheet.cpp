@@ -1,0 +1,140 @@
+#include "core/sheet.hpp"
+
+#include <csv.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "feelbench/error.hpp"
+
+namespace feelbench {
+namespace {
+
+constexpr std::size_t kLongestLine = 100'000;
+constexpr std::size_t kMostRowsAboveHeader = 200;
+
+/// Splits one line at a time, so that a stray quote in a title cannot swallow the rows below it.
+class CellSplitter {
+ public:
+  explicit CellSplitter(char separator) {
+    csv_init(&parser_, 0);
+    csv_set_delim(&parser_, static_cast<unsigned char>(separator));
+  }
+  CellSplitter(const CellSplitter&) = delete;
+  CellSplitter& operator=(const CellSplitter&) = delete;
+  ~CellSplitter() { csv_free(&parser_); }
+
+  void split(std::string_view line, std::vector<std::string>& cells) {
+    cells.clear();
+    csv_parse(&parser_, line.data(), line.size(), add_cell, nullptr, &cells);
+    csv_fini(&parser_, add_cell, nullptr, &cells);
+  }
+
+ private:
+  static void add_cell(void* text, std::size_t size, void* cells) {
+    static_cast<std::vector<std::string>*>(cells)->emplace_back(
+        trimmed({static_cast<const char*>(text), size}));
+  }
+
+  csv_parser parser_{};
+};
+
+/// Removes the first line from `text`, with its LF, CRLF or CR.
+std::string_view take_line(std::string_view& text) {
+  const auto ends_line = [](char letter) { return letter == '\n' || letter == '\r'; };
+  const std::string_view line(text.begin(), std::ranges::find_if(text, ends_line));
+  text.remove_prefix(line.size());
+  text.remove_prefix(std::min<std::size_t>(text.starts_with("\r\n") ? 2 : 1, text.size()));
+  return line;
+}
+
+}  // namespace
+
+std::string_view SheetRow::cell(std::optional<std::size_t> column) const {
+  return column && *column < cells.size() ? std::string_view(cells[*column]) : std::string_view();
+}
+
+std::size_t SheetRow::width() const {
+  std::size_t count = cells.size();
+  while (count > 0 && cells[count - 1].empty()) {
+    --count;
+  }
+  return count;
+}
+
+void for_each_row(std::string_view text, char separator,
+                  const std::function<bool(const SheetRow&)>& visit) {
+  CellSplitter splitter(separator);
+  SheetRow row;
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    ++row.line;
+    if (line.size() > kLongestLine) {
+      throw BadInput(fmt::format("line {} is longer than {} characters", row.line, kLongestLine));
+    }
+    splitter.split(line, row.cells);
+    if (row.width() > 0 && !visit(row)) {
+      return;
+    }
+  }
+}
+
+std::string heading_key(std::string_view heading) {
+  std::string key = lowercase(heading);
+  std::erase_if(key, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
+  return key;
+}
+
+std::optional<std::size_t> SheetHeader::column(std::span<const std::string_view> keys) const {
+  for (const std::string_view key : keys) {
+    const auto found = std::ranges::find(row.cells, key, heading_key);
+    if (found != row.cells.end()) {
+      return found - row.cells.begin();
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<SheetHeader> find_header(std::string_view text,
+                                       std::span<const std::string_view> keys) {
+  std::optional<SheetHeader> widest;
+  for (const char separator : {',', ';', '\t', '|'}) {
+    std::size_t rows = 0;
+    for_each_row(text, separator, [&](const SheetRow& row) {
+      const SheetHeader header{separator, row};
+      if (header.column(keys) && (!widest || row.width() > widest->row.width())) {
+        widest = header;
+      }
+      return ++rows <= kMostRowsAboveHeader;
+    });
+  }
+  return widest;
+}
+
+std::optional<double> NumberColumn::read(std::string_view cell, std::size_t line) {
+  const std::size_t last_mark = cell.find_last_of(".,");
+  if (last_mark == std::string_view::npos) {
+    return parse_number(cell);
+  }
+  const char mark = cell[last_mark];
+  std::string plain(cell);
+  const std::size_t group = cell.find_last_of(mark == '.' ? ',' : '.');
+  if (group != std::string_view::npos && last_mark - group == 4) {  // 1,234.5 or 1.234,5
+    std::erase(plain, cell[group]);
+  }
+  std::ranges::replace(plain, mark, '.');
+  const std::optional<double> number = parse_number(plain);
+  if (!number) {
+    return std::nullopt;
+  }
+  if (decimal_mark_ != 0 && decimal_mark_ != mark) {
+    throw BadInput(fmt::format(
+        "line {}: {} is ambiguous, as numbers above it have '{}' for a decimal mark; use one mark",
+        line, in_quotes(cell), decimal_mark_));
+  }
+  decimal_mark_ = mark;
+  return number;
+}
+
+}  // namespace feelbench

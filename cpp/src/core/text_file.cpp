@@ -1,0 +1,43 @@
+#include "core/text_file.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+
+#include "core/text.hpp"
+#include "feelbench/error.hpp"
+
+namespace feelbench {
+
+std::string read_text_file(const std::string& path, std::size_t max_megabytes) {
+  const std::string action = "cannot read " + in_quotes(path);
+  // Only a regular file has a size, so this also refuses pipes and devices that never end.
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error == std::errc::not_supported) {
+    throw BadInput(action + ": it is not a regular file");
+  }
+  if (error) {
+    throw FileError(error.value(), action);
+  }
+  if (size > max_megabytes * 1'000'000) {
+    throw BadInput(fmt::format("{}: it is larger than the limit of {} MB", action, max_megabytes));
+  }
+
+  std::string text(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text))) {
+    throw FileError(errno, action);
+  }
+  if (text.find('\0') != std::string::npos) {
+    throw BadInput(action + ": it is binary or UTF-16; save it as UTF-8 text");
+  }
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) {
+    text.erase(0, kByteOrderMark.size());
+  }
+  return text;
+}
+
+}  // namespace feelbench

@@ -1,0 +1,37 @@
+#include "core/timing.hpp"
+
+namespace feelbench {
+
+void Timing::declare(Schema<Timing>& schema) {
+  schema.add("fps", &Timing::fps,
+             {.unit = "Hz", .min = kLowestFps, .max = kHighestFps, .help = "Mean display rate"});
+  schema.add("jitter", &Timing::jitter,
+             {.max = 0.95, .help = "Each frame time is scaled by a uniform draw from 1 +/- this"});
+  schema.add("hitch_rate", &Timing::hitch_rate, {.max = 1, .help = "Share of frames that stall"});
+  schema.add("hitch_s", &Timing::hitch_s,
+             {.unit = "s", .min = 0.001, .max = 10, .help = "Length of a stalled frame"});
+  schema.add("capture", &Timing::capture,
+             {.is_path = true,
+              .help = "Frame-time capture to play in a loop, in place of fps, jitter and hitches"});
+  schema.add("capture_app", &Timing::capture_app,
+             {.help = "Process to take from the capture, by name or ID, if not the busiest"});
+  schema.add("stepping", &Timing::stepping,
+             {.choices = {"variable", "clamped", "semi_fixed", "fixed", "snapped"},
+              .help = "How frames become physics steps"});
+  schema.add("physics_hz", &Timing::physics_hz,
+             {.unit = "Hz",
+              .min = 1,
+              .max = 20'000,
+              .help = "Step rate for semi_fixed, fixed and snapped"});
+  schema.add("max_dt_s", &Timing::max_dt_s,
+             {.unit = "s", .min = 0.001, .max = 10, .help = "Longest step for clamped"});
+  schema.add("refresh_hz", &Timing::refresh_hz,
+             {.unit = "Hz", .min = 1, .max = 1000, .help = "Display rate that snapped snaps to"});
+  schema.add("input_timing", &Timing::input_timing,
+             {.choices = {"polled", "timestamped"},
+              .help = "Whether input waits for the next frame, or keeps its time within a step"});
+  schema.add("duration_s", &Timing::duration_s,
+             {.unit = "s", .min = 0.001, .max = kLongestEpisodeS, .help = "Time limit"});
+}
+
+}  // namespace feelbench

@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED CONFIG)
+find_package(rapidcheck REQUIRED)
+
+# The benchmarks report the same trials that the tests check.
+add_library(feelbench_trials STATIC physics/conformance_trials.cpp physics/difference_trials.cpp)
+target_include_directories(feelbench_trials PUBLIC .)
+target_link_libraries(feelbench_trials PUBLIC feelbench::physics)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+add_executable(feelbench_tests ${sources})
+set_target_properties(feelbench_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(feelbench_tests PRIVATE
+  feelbench::files feelbench::games feelbench_trials GTest::gmock rapidcheck)
+# The time goes in the library, and optimising the tests themselves would double their build.
+target_compile_options(feelbench_tests PRIVATE -O0)
+
+add_test(NAME feelbench_tests COMMAND feelbench_tests)
