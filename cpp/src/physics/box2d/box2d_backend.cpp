@@ -1,0 +1,263 @@
+#include <box2d/box2d.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "physics/backend.hpp"
+#include "physics/geometry.hpp"
+
+namespace feelbench {
+namespace {
+
+// Polygons come to rest two radii less one slop apart, which is what the skin makes up for.
+static_assert(2 * b2_polygonRadius - b2_linearSlop > 2 * kSkinM - 1e-6 &&
+              2 * b2_polygonRadius - b2_linearSlop < 2 * kSkinM + 1e-6);
+
+float narrow(double value) { return static_cast<float>(value); }
+b2Vec2 narrow(Vec2 v) { return {narrow(v.x), narrow(v.y)}; }
+Vec2 widen(b2Vec2 v) { return {v.x, v.y}; }
+
+b2BodyType type_of(Motion motion) {
+  if (motion == Motion::dynamic) {
+    return b2_dynamicBody;
+  }
+  return motion == Motion::kinematic ? b2_kinematicBody : b2_staticBody;
+}
+
+BodyId id_of(b2Fixture* fixture) {
+  return {static_cast<Backend::Index>(fixture->GetBody()->GetUserData().pointer)};
+}
+
+void attach(b2Body& body, const b2Shape& shape, const BodyDef& def) {
+  b2FixtureDef fixture;
+  fixture.shape = &shape;
+  fixture.friction = narrow(def.friction);
+  fixture.restitution = narrow(def.restitution);
+  fixture.filter.categoryBits = def.layers;
+  fixture.filter.maskBits = def.collides_with;
+  body.CreateFixture(&fixture);
+}
+
+/// Fills the shape in directly: b2PolygonShape::Set would weld corners, and abort on a thin result.
+b2PolygonShape polygon_shape(std::span<const Vec2> corners) {
+  b2PolygonShape shape;
+  shape.m_count = static_cast<int32>(corners.size());
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec2 edge = corners[(i + 1) % corners.size()] - corners[i];
+    shape.m_vertices[i] = narrow(corners[i]);
+    shape.m_normals[i] = narrow(Vec2{edge.y, -edge.x} / length(edge));
+    shape.m_centroid += narrow(corners[i] / shape.m_count);
+  }
+  return shape;
+}
+
+/// Box2D fills a global table at the first contact with no lock, so make that happen only once.
+bool fill_contact_table() {
+  b2World world({0, 0});
+  b2BodyDef def;
+  def.type = b2_dynamicBody;
+  b2CircleShape circle;
+  circle.m_radius = 1;
+  world.CreateBody(&def)->CreateFixture(&circle, 1);
+  world.CreateBody(&def)->CreateFixture(&circle, 1);
+  world.Step(0, 1, 1);
+  return true;
+}
+
+/// Notes contacts as they are solved, since Box2D does not keep the impulses of continuous ones.
+struct ContactLog final : b2ContactListener {
+  void PostSolve(b2Contact* contact, const b2ContactImpulse* impulse) override {
+    b2WorldManifold manifold{};
+    contact->GetWorldManifold(&manifold);
+    for (int32 i = 0; i < impulse->count; ++i) {
+      points.push_back({id_of(contact->GetFixtureA()), id_of(contact->GetFixtureB()),
+                        widen(manifold.points[i]), widen(manifold.normal),
+                        impulse->normalImpulses[i]});
+    }
+  }
+
+  std::vector<Contact> points;
+};
+
+/// Walks the broad phase directly, to skip other layers before their shapes are tested.
+struct NearestHit {
+  float RayCastCallback(const b2RayCastInput& ray, int32 proxy) {  // NOLINT(*-identifier-naming)
+    b2Fixture* candidate = static_cast<b2FixtureProxy*>(broad_phase->GetUserData(proxy))->fixture;
+    b2RayCastOutput output{};
+    if ((candidate->GetFilterData().categoryBits & layers) == 0 ||
+        !candidate->RayCast(&output, ray, 0)) {
+      return ray.maxFraction;
+    }
+    fixture = candidate;
+    hit = output;
+    return output.fraction;
+  }
+
+  const b2BroadPhase* broad_phase = nullptr;
+  Layers layers = 0;
+  b2Fixture* fixture = nullptr;
+  b2RayCastOutput hit{};
+};
+
+class Box2dBackend final : public Backend {
+ public:
+  explicit Box2dBackend(const WorldDef& def)
+      : skin_m_(def.profile == EngineProfile::matched ? kSkinM : 0),
+        velocity_iterations_(def.solver_iterations),
+        // Box2D's manual suggests 8 and 3.
+        position_iterations_(std::max(1, def.solver_iterations * 3 / 8)) {
+    world_.SetAllowSleeping(false);
+    world_.SetContinuousPhysics(def.continuous);
+    world_.SetContactListener(&contacts_);
+  }
+
+  void set_gravity(Vec2 gravity_m_s2) override { world_.SetGravity(narrow(gravity_m_s2)); }
+
+  void add_body(Index index, const BodyDef& def, Mass mass) override {
+    b2BodyDef body_def;
+    body_def.type = type_of(def.motion);
+    body_def.position = narrow(def.state.position_m);
+    body_def.angle = narrow(def.state.angle_rad);
+    body_def.linearVelocity = narrow(def.state.velocity_m_s);
+    body_def.angularVelocity = narrow(def.state.spin_rad_s);
+    body_def.linearDamping = narrow(def.damping_per_s);
+    body_def.angularDamping = narrow(def.spin_damping_per_s);
+    body_def.fixedRotation = def.lock_rotation;
+    body_def.bullet = def.fast;
+    body_def.userData.pointer = index;
+    b2Body* body = world_.CreateBody(&body_def);
+    slot_at(bodies_, index) = body;
+
+    std::visit([&](const auto& outline) { attach(*body, shape_of(outline), def); }, def.shape);
+    set_mass(index, mass);
+  }
+
+  void remove_body(Index body) override { world_.DestroyBody(std::exchange(bodies_[body], {})); }
+
+  void set_pose(Index body, Vec2 position_m, double angle_rad) override {
+    bodies_[body]->SetTransform(narrow(position_m), narrow(angle_rad));
+  }
+
+  void set_velocity(Index body, Vec2 velocity_m_s, double spin_rad_s) override {
+    bodies_[body]->SetLinearVelocity(narrow(velocity_m_s));
+    bodies_[body]->SetAngularVelocity(narrow(spin_rad_s));
+  }
+
+  void set_mass(Index body, Mass mass) override {
+    const b2MassData data{narrow(mass.mass_kg), {0, 0}, narrow(mass.inertia_kg_m2)};
+    bodies_[body]->SetMassData(&data);
+  }
+
+  void apply_force(Index body, Vec2 force_n, double torque_n_m) override {
+    bodies_[body]->ApplyForceToCenter(narrow(force_n), false);
+    bodies_[body]->ApplyTorque(narrow(torque_n_m), false);
+  }
+
+  void add_hinge(Index hinge, const HingeDef& def) override {
+    b2RevoluteJointDef joint;
+    joint.Initialize(bodies_[def.a.index], bodies_[def.b.index], narrow(def.pivot_m));
+    if (def.limits) {
+      joint.enableLimit = true;
+      joint.lowerAngle = narrow(def.limits->lower_rad);
+      joint.upperAngle = narrow(def.limits->upper_rad);
+    }
+    slot_at(hinges_, hinge) = static_cast<b2RevoluteJoint*>(world_.CreateJoint(&joint));
+  }
+
+  void remove_hinge(Index hinge) override { world_.DestroyJoint(hinges_[hinge]); }
+
+  void set_motor(Index hinge, Motor motor) override {
+    hinges_[hinge]->EnableMotor(motor.max_torque_n_m > 0);
+    hinges_[hinge]->SetMotorSpeed(narrow(motor.speed_rad_s));
+    hinges_[hinge]->SetMaxMotorTorque(narrow(motor.max_torque_n_m));
+  }
+
+  [[nodiscard]] std::optional<RayHit> cast_ray(Vec2 from_m, Vec2 to_m,
+                                               Layers layers) const override {
+    const b2Vec2 from = narrow(from_m);
+    const b2Vec2 to = narrow(to_m);
+    const double length_m = (to - from).Length();
+    if (length_m < b2_epsilon) {
+      return std::nullopt;
+    }
+    // Rays see only a polygon's core, so reach past the end and then back out through the skin.
+    const b2BroadPhase& broad_phase = world_.GetContactManager().m_broadPhase;
+    NearestHit nearest{&broad_phase, layers};
+    broad_phase.RayCast(&nearest, {from, to, narrow(1 + skin_m_ / length_m)});
+    if (nearest.fixture == nullptr) {
+      return std::nullopt;
+    }
+    const Vec2 normal = widen(nearest.hit.normal);
+    double fraction = nearest.hit.fraction;
+    if (skin_m_ > 0 && nearest.fixture->GetType() == b2Shape::e_polygon) {
+      fraction = std::max(0.0, fraction - skin_m_ / std::abs(dot(to_m - from_m, normal)));
+    }
+    if (fraction > 1) {
+      return std::nullopt;
+    }
+    return RayHit{.body = id_of(nearest.fixture), .normal = normal, .fraction = fraction};
+  }
+
+  bool step(double dt_s, std::span<BodyState> states) override {
+    contacts_.points.clear();
+    world_.Step(narrow(dt_s), velocity_iterations_, position_iterations_);
+
+    // Box2D scales a velocity down to its cap without saying so; a body at the cap was scaled.
+    const double near_cap_s = dt_s * (1 + 1e-5);
+    bool capped = false;
+    for (std::size_t i = 0; i < bodies_.size(); ++i) {
+      const b2Body* body = bodies_[i];
+      if (body == nullptr || body->GetType() == b2_staticBody) {
+        continue;
+      }
+      states[i] = {widen(body->GetPosition()), body->GetAngle(), widen(body->GetLinearVelocity()),
+                   body->GetAngularVelocity()};
+      const Vec2 travel_m = states[i].velocity_m_s * near_cap_s;
+      capped = capped || dot(travel_m, travel_m) >= b2_maxTranslationSquared ||
+               std::abs(states[i].spin_rad_s) * near_cap_s >= b2_maxRotation;
+    }
+    return capped;
+  }
+
+  void gather_contacts(std::vector<Contact>& points) const override { points = contacts_.points; }
+
+ private:
+  static b2CircleShape shape_of(const Circle& circle) {
+    b2CircleShape shape;
+    shape.m_radius = narrow(circle.radius_m);
+    return shape;
+  }
+
+  [[nodiscard]] b2PolygonShape shape_of(const Box& box) const {
+    b2PolygonShape shape;
+    shape.SetAsBox(narrow(box.size_m.x / 2 - skin_m_), narrow(box.size_m.y / 2 - skin_m_));
+    return shape;
+  }
+
+  [[nodiscard]] b2PolygonShape shape_of(const Polygon& polygon) const {
+    return polygon_shape(inset(anticlockwise(polygon), skin_m_));
+  }
+
+  double skin_m_;
+  int velocity_iterations_;
+  int position_iterations_;
+  ContactLog contacts_;
+  b2World world_{{0, 0}};
+  std::vector<b2Body*> bodies_;
+  std::vector<b2RevoluteJoint*> hinges_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_box2d_backend(const WorldDef& def) {
+  [[maybe_unused]] static const bool filled = fill_contact_table();
+  return std::make_unique<Box2dBackend>(def);
+}
+
+std::string box2d_version() {
+  return fmt::format("{}.{}.{}", b2_version.major, b2_version.minor, b2_version.revision);
+}
+
+}  // namespace feelbench

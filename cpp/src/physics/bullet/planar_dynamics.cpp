@@ -1,0 +1,289 @@
+#include "physics/bullet/planar_dynamics.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "physics/geometry.hpp"
+
+namespace feelbench {
+namespace {
+
+// The matched profile takes Box2D's figures.
+constexpr btScalar kSlowestBounceMS = 1;
+constexpr btScalar kShortestSweptTravelM = 0.005F;
+
+// A sweep ends slightly inside what it hits. Boxes that merely touch get no contact.
+constexpr btScalar kSweptOverlapM = 0.002F;
+
+btScalar bouncier_of(const btPersistentManifold& manifold) {
+  return std::max(manifold.getBody0()->getRestitution(), manifold.getBody1()->getRestitution());
+}
+
+btVector3 velocity_at(const btCollisionObject* body, const btVector3& point) {
+  return btRigidBody::upcast(body)->getVelocityInLocalPoint(point -
+                                                            body->getWorldTransform().getOrigin());
+}
+
+btVector3 acceleration_of(const btCollisionObject* object) {
+  const btRigidBody& body = *btRigidBody::upcast(object);
+  return body.getTotalForce() * body.getInvMass();
+}
+
+/// Damps implicitly, the step's forces included, so that terminal speed is exact at any dt.
+void damp(PlanarBody& body, btScalar dt_s) {
+  const btScalar kept = 1 / (1 + body.damping_per_s * dt_s);
+  const btScalar spin_kept = 1 / (1 + body.spin_damping_per_s * dt_s);
+  body.setLinearVelocity(body.getLinearVelocity() * kept);
+  body.setAngularVelocity(body.getAngularVelocity() * spin_kept);
+  body.applyCentralForce(body.getTotalForce() * (kept - 1));
+  body.applyTorque(body.getTotalTorque() * (spin_kept - 1));
+}
+
+/// Sets where the broad phase expects a body, sparing one that is not turning Bullet's quaternions.
+void predict(PlanarBody& body, btScalar dt_s) {
+  btTransform& expected = body.getInterpolationWorldTransform();
+  if (body.getAngularVelocity().z() == 0) {
+    expected = body.getWorldTransform();
+    expected.getOrigin() += body.getLinearVelocity() * dt_s;
+  } else {
+    body.predictIntegratedTransform(dt_s, expected);
+  }
+}
+
+/// Finds the first surface that a body's sweep runs into by more than the overlap.
+struct FirstObstacle final : btCollisionWorld::ClosestConvexResultCallback {
+  FirstObstacle(const PlanarBody& swept, const btVector3& from, const btVector3& to)
+      : ClosestConvexResultCallback(from, to), body(swept) {
+    m_collisionFilterGroup = body.getBroadphaseProxy()->m_collisionFilterGroup;
+    m_collisionFilterMask = body.getBroadphaseProxy()->m_collisionFilterMask;
+  }
+
+  bool needsCollision(btBroadphaseProxy* proxy) const override {
+    const auto* other = static_cast<const btCollisionObject*>(proxy->m_clientObject);
+    return other != &body && body.checkCollideWith(other) &&
+           ClosestConvexResultCallback::needsCollision(proxy);
+  }
+
+  btScalar addSingleResult(btCollisionWorld::LocalConvexResult& hit, bool in_world) override {
+    const btVector3 blocked = (m_convexToWorld - m_convexFromWorld) * (1 - hit.m_hitFraction);
+    if (-blocked.dot(hit.m_hitNormalLocal) <= kSweptOverlapM) {
+      return m_closestHitFraction;
+    }
+    return ClosestConvexResultCallback::addSingleResult(hit, in_world);
+  }
+
+  const PlanarBody& body;
+};
+
+struct AnyNeighbour final : btBroadphaseAabbCallback {
+  AnyNeighbour(int wanted, const btCollisionObject* ignored) : filter(wanted), self(ignored) {}
+
+  bool process(const btBroadphaseProxy* proxy) override {
+    found =
+        found || ((proxy->m_collisionFilterGroup & filter) != 0 && proxy->m_clientObject != self);
+    return true;
+  }
+
+  int filter;
+  const btCollisionObject* self;
+  bool found = false;
+};
+
+}  // namespace
+
+PlanarDynamics::PlanarDynamics(btCollisionDispatcher* dispatcher,
+                               btBroadphaseInterface* broad_phase, btConstraintSolver* solver,
+                               const WorldDef& def)
+    : btDiscreteDynamicsWorld(dispatcher, broad_phase, solver,
+                              dispatcher->getCollisionConfiguration()),
+      matched_(def.profile == EngineProfile::matched),
+      sweeps_(matched_ && def.continuous) {
+  setGravity({0, 0, 0});
+  setForceUpdateAllAabbs(false);
+  getDispatchInfo().m_useContinuous = def.continuous;
+  getSolverInfo().m_numIterations = def.solver_iterations;
+  if (matched_) {
+    getSolverInfo().m_restitutionVelocityThreshold = kSlowestBounceMS;
+    // Otherwise overlaps under 4 cm are undone with real velocity, and a landing becomes a hop.
+    getSolverInfo().m_splitImpulsePenetrationThreshold = 0;
+    getDispatchInfo().m_allowedCcdPenetration = kSweptOverlapM;
+  }
+}
+
+PlanarDynamics::~PlanarDynamics() { releasePredictiveContacts(); }
+
+void PlanarDynamics::add(PlanarBody& body, const BodyDef& def) {
+  // Bullet multiplies two frictions, so square roots give the geometric mean.
+  body.setFriction(static_cast<btScalar>(matched_ ? std::sqrt(def.friction) : def.friction));
+  body.setRestitution(static_cast<btScalar>(def.restitution));
+  if (!matched_) {
+    body.setDamping(body.damping_per_s, body.spin_damping_per_s);
+  }
+  if (def.motion != Motion::fixed) {
+    body.setActivationState(DISABLE_DEACTIVATION);
+  }
+  if (def.motion == Motion::dynamic) {
+    const auto radius_m = static_cast<btScalar>(inner_radius_m(def.shape));
+    body.setCcdSweptSphereRadius(radius_m);
+    body.setCcdMotionThreshold(matched_ ? std::min(radius_m, kShortestSweptTravelM) : radius_m);
+    dynamic_.push_back(&body);
+    addRigidBody(&body, dynamic_filter(def.layers), any_filter(def.collides_with));
+    return;
+  }
+  if (def.motion == Motion::kinematic) {
+    body.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
+    kinematic_.push_back(&body);
+  }
+  addRigidBody(&body, scenery_filter(def.layers), dynamic_filter(def.collides_with));
+}
+
+void PlanarDynamics::remove(PlanarBody& body) {
+  releasePredictiveContacts();
+  std::erase(dynamic_, &body);
+  std::erase(kinematic_, &body);
+  removeRigidBody(&body);
+}
+
+bool PlanarDynamics::is_clear(const btVector3& from, const btVector3& to, btScalar radius_m,
+                              int filter, const PlanarBody* self) const {
+  const btVector3 low(std::min(from.x(), to.x()) - radius_m, std::min(from.y(), to.y()) - radius_m,
+                      0);
+  const btVector3 high(std::max(from.x(), to.x()) + radius_m, std::max(from.y(), to.y()) + radius_m,
+                       0);
+  AnyNeighbour neighbour(filter, self);
+  m_broadphasePairCache->aabbTest(low, high, neighbour);
+  return !neighbour.found;
+}
+
+bool PlanarDynamics::needs_sweep(const PlanarBody& body, const btVector3& from,
+                                 const btVector3& to) const {
+  return from.distance2(to) > body.getCcdSquareMotionThreshold() &&
+         !is_clear(from, to, body.getCcdSweptSphereRadius(),
+                   body.getBroadphaseProxy()->m_collisionFilterMask, &body);
+}
+
+void PlanarDynamics::predictUnconstraintMotion(btScalar dt_s) {
+  if (!matched_) {
+    btDiscreteDynamicsWorld::predictUnconstraintMotion(dt_s);
+    return;
+  }
+  for (PlanarBody* body : dynamic_) {
+    if (body->damping_per_s + body->spin_damping_per_s > 0) {
+      damp(*body, dt_s);
+    }
+    predict(*body, dt_s);
+  }
+}
+
+// A sweep takes what it hits to be at rest, so it would hold back a body that follows another.
+template <class Stage>
+void PlanarDynamics::sweeping_scenery_only(Stage stage) {
+  for (PlanarBody* body : dynamic_) {
+    if (!body->fast) {
+      body->getBroadphaseProxy()->m_collisionFilterMask &= scenery_filter(kAllLayers);
+    }
+  }
+  stage();
+  for (PlanarBody* body : dynamic_) {
+    int& mask = body->getBroadphaseProxy()->m_collisionFilterMask;
+    mask = any_filter(static_cast<Layers>(static_cast<unsigned>(mask) >> 16U));
+  }
+}
+
+void PlanarDynamics::createPredictiveContacts(btScalar dt_s) {
+  if (!sweeps_) {
+    btDiscreteDynamicsWorld::createPredictiveContacts(dt_s);
+    return;
+  }
+  releasePredictiveContacts();
+  sweeping_scenery_only([&] {
+    for (PlanarBody* body : dynamic_) {
+      if (needs_sweep(*body, body->getWorldTransform().getOrigin(),
+                      body->getInterpolationWorldTransform().getOrigin())) {
+        btRigidBody* swept = body;
+        createPredictiveContactsInternal(&swept, 1, dt_s);
+      }
+    }
+  });
+  // A predictive contact brakes a body before it arrives, which would rob a bounce of its speed.
+  for (int i = 0; i < m_predictiveManifolds.size(); ++i) {
+    if (bouncier_of(*m_predictiveManifolds[i]) > 0) {
+      m_predictiveManifolds[i]->clearManifold();
+    }
+  }
+}
+
+void PlanarDynamics::solveConstraints(btContactSolverInfo& info) {
+  for (int i = 0; matched_ && i < m_dispatcher1->getNumManifolds(); ++i) {
+    match_restitution(*m_dispatcher1->getManifoldByIndexInternal(i));
+  }
+  btDiscreteDynamicsWorld::solveConstraints(info);
+}
+
+void PlanarDynamics::match_restitution(btPersistentManifold& manifold) const {
+  const btScalar restitution = bouncier_of(manifold);
+  for (int i = 0; restitution > 0 && i < manifold.getNumContacts(); ++i) {
+    btManifoldPoint& point = manifold.getContactPoint(i);
+    point.m_combinedRestitution = restitution;
+    const btVector3 closing = velocity_at(manifold.getBody1(), point.m_positionWorldOnB) -
+                              velocity_at(manifold.getBody0(), point.m_positionWorldOnA);
+    const btScalar closing_m_s = closing.dot(point.m_normalWorldOnB);
+    if (closing_m_s <= getSolverInfo().m_restitutionVelocityThreshold) {
+      continue;
+    }
+    // The solver takes any gap that is left off the rebound speed.
+    point.setDistance(std::min<btScalar>(point.getDistance(), 0));
+    // It also holds that speed against all forces for a whole step, which adds height to every
+    // bounce. Box2D bounces partway through a step, and so holds it for half of one on average.
+    const btVector3 pull =
+        acceleration_of(manifold.getBody1()) - acceleration_of(manifold.getBody0());
+    const btScalar lost_m_s = pull.dot(point.m_normalWorldOnB) * getSolverInfo().m_timeStep / 2;
+    point.m_combinedRestitution = std::max<btScalar>(0, restitution - lost_m_s / closing_m_s);
+  }
+}
+
+void PlanarDynamics::integrateTransforms(btScalar dt_s) {
+  // Platforms move first, so that their riders are swept against where they end up.
+  for (PlanarBody* body : kinematic_) {
+    btTransform next;
+    body->predictIntegratedTransform(dt_s, next);
+    body->setWorldTransform(next);
+    body->setInterpolationWorldTransform(next);
+    updateSingleAabb(body);
+  }
+  if (!sweeps_) {
+    btDiscreteDynamicsWorld::integrateTransforms(dt_s);
+    return;
+  }
+  sweeping_scenery_only([&] {
+    for (PlanarBody* body : dynamic_) {
+      btTransform next;
+      body->predictIntegratedTransform(dt_s, next);
+      next.setOrigin(slide(*body, next.getOrigin()));
+      body->proceedToTransform(next);
+    }
+  });
+}
+
+btVector3 PlanarDynamics::slide(const PlanarBody& body, btVector3 to) const {
+  constexpr int kMostSurfaces = 3;
+  const btMatrix3x3& upright = btMatrix3x3::getIdentity();
+  btVector3 from = body.getWorldTransform().getOrigin();
+  for (int surfaces = 0; surfaces < kMostSurfaces; ++surfaces) {
+    if (!needs_sweep(body, from, to)) {
+      return to;
+    }
+    const btSphereShape core(body.getCcdSweptSphereRadius());
+    FirstObstacle obstacle(body, from, to);
+    convexSweepTest(&core, btTransform(upright, from), btTransform(upright, to), obstacle);
+    if (!obstacle.hasHit()) {
+      return to;
+    }
+    const btVector3 normal = obstacle.m_hitNormalWorld * body.getLinearFactor();
+    from = from.lerp(to, obstacle.m_closestHitFraction);
+    to -= normal * ((to - from).dot(normal) + kSweptOverlapM / 2);
+  }
+  return from;
+}
+
+}  // namespace feelbench

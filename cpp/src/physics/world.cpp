@@ -1,0 +1,257 @@
+#include "feelbench/world.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "core/hash.hpp"
+#include "feelbench/error.hpp"
+#include "physics/backend.hpp"
+#include "physics/geometry.hpp"
+#include "physics/limits.hpp"
+
+namespace feelbench {
+namespace {
+
+template <class Slot>
+bool in_use(const Slot& slot) {
+  return slot.generation % 2 == 1;
+}
+
+/// Takes the first free slot, so that memory stays flat while bodies come and go.
+template <class Id, class Slot>
+Id occupy(std::vector<Slot>& slots, Slot slot) {
+  const auto index =
+      static_cast<Backend::Index>(std::ranges::find_if_not(slots, in_use<Slot>) - slots.begin());
+  Slot& place = slot_at(slots, index);
+  slot.generation = place.generation + 1;
+  place = slot;
+  return {index, slot.generation};
+}
+
+std::uint64_t hash_of(const BodyState& state) {
+  const std::uint64_t pose =
+      fold(fold(fold(0, state.position_m.x), state.position_m.y), state.angle_rad);
+  const std::uint64_t motion =
+      fold(fold(fold(0, state.velocity_m_s.x), state.velocity_m_s.y), state.spin_rad_s);
+  return fold(pose, motion);
+}
+
+/// Adds a point to its pair's contact, weighting position and normal by impulse.
+void merge(std::vector<Contact>& contacts, Contact point) {
+  if (point.a.index > point.b.index) {
+    std::swap(point.a, point.b);
+    point.normal = -point.normal;
+  }
+  const auto pair = std::ranges::find_if(
+      contacts, [&](const Contact& other) { return other.a == point.a && other.b == point.b; });
+  if (pair == contacts.end()) {
+    contacts.push_back(point);
+    return;
+  }
+  pair->impulse_n_s += point.impulse_n_s;
+  const double share = point.impulse_n_s / pair->impulse_n_s;
+  pair->point_m = pair->point_m + (point.point_m - pair->point_m) * share;
+  const Vec2 normal = pair->normal + (point.normal - pair->normal) * share;
+  if (length(normal) > 0) {
+    pair->normal = normal / length(normal);
+  }
+}
+
+}  // namespace
+
+std::string engine_version(Engine engine) {
+  return engine == Engine::box2d ? box2d_version() : bullet_version();
+}
+
+World::World(const WorldDef& def) {
+  check_range("solver_iterations", def.solver_iterations, 1, 1000);
+  backend_ = def.engine == Engine::box2d ? make_box2d_backend(def) : make_bullet_backend(def);
+}
+
+World::~World() = default;
+
+void World::set_gravity(Vec2 gravity_m_s2) {
+  if (stays_sane(within(gravity_m_s2, kLargestAcceleration))) {
+    gravity_m_s2_ = gravity_m_s2;
+    backend_->set_gravity(gravity_m_s2);
+  }
+}
+
+BodyId World::add_body(const BodyDef& def) {
+  check(def);
+  const Mass mass{def.mass_kg, def.inertia_kg_m2.value_or(def.mass_kg * inertia_per_kg(def.shape))};
+  check(mass);
+  const auto body = occupy<BodyId>(
+      bodies_, BodySlot{.motion = def.motion, .lock_rotation = def.lock_rotation, .mass = mass});
+  slot_at(states_, body.index) = def.state;
+  backend_->add_body(body.index, def, mass);
+  return body;
+}
+
+void World::remove_body(BodyId body) {
+  const std::uint32_t index = checked(body);
+  // The engine forgets contacts along with the body, so read them while it still has them.
+  std::ignore = contacts();
+  std::erase_if(contacts_, [&](const Contact& c) { return c.a == body || c.b == body; });
+  for (std::uint32_t i = 0; i < hinges_.size(); ++i) {
+    if (in_use(hinges_[i]) && (hinges_[i].a == body || hinges_[i].b == body)) {
+      remove_hinge({i, hinges_[i].generation});
+    }
+  }
+  backend_->remove_body(index);
+  bodies_[index] = {.generation = body.generation + 1};
+}
+
+void World::set_pose(BodyId body, Vec2 position_m, double angle_rad) {
+  BodyState& state = states_[checked(body)];
+  if (stays_sane(is_sane({.position_m = position_m, .angle_rad = angle_rad}))) {
+    state.position_m = position_m;
+    state.angle_rad = angle_rad;
+    backend_->set_pose(body.index, position_m, angle_rad);
+  }
+}
+
+void World::set_velocity(BodyId body, Vec2 velocity_m_s, double spin_rad_s) {
+  BodyState& state = states_[checked(body)];
+  if (bodies_[body.index].motion == Motion::fixed) {
+    throw BadInput("a fixed body cannot have a velocity; make it kinematic");
+  }
+  if (stays_sane(is_sane({.velocity_m_s = velocity_m_s, .spin_rad_s = spin_rad_s}))) {
+    state.velocity_m_s = velocity_m_s;
+    state.spin_rad_s = spin_rad_s;
+    backend_->set_velocity(body.index, velocity_m_s, spin_rad_s);
+  }
+}
+
+void World::set_mass(BodyId body, Mass mass) {
+  check(mass);
+  bodies_[checked_dynamic(body)].mass = mass;
+  backend_->set_mass(body.index, mass);
+}
+
+void World::apply_force(BodyId body, Vec2 force_n, double torque_n_m) {
+  const Mass& mass = bodies_[checked_dynamic(body)].mass;
+  if (stays_sane(within(force_n, kLargestAcceleration * mass.mass_kg) &&
+                 within(torque_n_m, kLargestAcceleration * mass.inertia_kg_m2))) {
+    backend_->apply_force(body.index, force_n, torque_n_m);
+  }
+}
+
+void World::apply_impulse(BodyId body, Vec2 impulse_n_s, double angular_impulse_n_m_s) {
+  const BodySlot& slot = bodies_[checked_dynamic(body)];
+  const BodyState& state = states_[body.index];
+  const double turn_rad_s =
+      slot.lock_rotation ? 0 : angular_impulse_n_m_s / slot.mass.inertia_kg_m2;
+  set_velocity(body, state.velocity_m_s + impulse_n_s / slot.mass.mass_kg,
+               state.spin_rad_s + turn_rad_s);
+}
+
+HingeId World::add_hinge(const HingeDef& def) {
+  const double rest_angle_rad = state(def.b).angle_rad - state(def.a).angle_rad;
+  check(def);
+  if (bodies_[def.a.index].motion != Motion::dynamic &&
+      bodies_[def.b.index].motion != Motion::dynamic) {
+    throw BadInput("a hinge needs at least one dynamic body");
+  }
+  const auto hinge =
+      occupy<HingeId>(hinges_, HingeSlot{.a = def.a, .b = def.b, .rest_angle_rad = rest_angle_rad});
+  backend_->add_hinge(hinge.index, def);
+  return hinge;
+}
+
+void World::remove_hinge(HingeId hinge) {
+  ++hinges_[checked(hinge, hinges_)].generation;
+  backend_->remove_hinge(hinge.index);
+}
+
+void World::set_motor(HingeId hinge, Motor motor) {
+  const std::uint32_t index = checked(hinge, hinges_);
+  if (motor.max_torque_n_m < 0) {
+    throw BadInput("a motor's max_torque_n_m cannot be negative");
+  }
+  if (stays_sane(within(motor.speed_rad_s, kLargestState) &&
+                 within(motor.max_torque_n_m, kLargestAcceleration))) {
+    backend_->set_motor(index, motor);
+  }
+}
+
+double World::hinge_angle(HingeId hinge) const {
+  const HingeSlot& slot = hinges_[checked(hinge, hinges_)];
+  return state(slot.b).angle_rad - state(slot.a).angle_rad - slot.rest_angle_rad;
+}
+
+std::optional<RayHit> World::cast_ray(Vec2 from_m, Vec2 to_m, Layers layers) const {
+  if (status_ == Status::diverged) {
+    return std::nullopt;
+  }
+  if (!within(from_m, 2 * kLargestState) || !within(to_m, 2 * kLargestState)) {
+    throw BadInput("a ray's ends must be finite and within 200 km of the origin");
+  }
+  const std::optional<RayHit> hit = backend_->cast_ray(from_m, to_m, layers);
+  if (!hit) {
+    return std::nullopt;
+  }
+  return RayHit{handle_of(hit->body.index), from_m + (to_m - from_m) * hit->fraction, hit->normal,
+                hit->fraction};
+}
+
+void World::step(double dt_s) {
+  const bool in_range = dt_s >= kShortestStepS && dt_s <= kLongestStepS;
+  if (!in_range) [[unlikely]] {
+    check_range("dt_s", dt_s, kShortestStepS, kLongestStepS);
+  }
+  if (status_ == Status::diverged) {
+    return;
+  }
+  if (backend_->step(dt_s, states_)) {
+    status_ = Status::clamped;
+  }
+  contacts_gathered_ = false;
+  hash_ = fold(hash_, dt_s);
+  for (std::size_t i = 0; i < bodies_.size(); ++i) {
+    if (bodies_[i].motion != Motion::fixed && stays_sane(is_sane(states_[i]))) {
+      hash_ = fold(hash_, hash_of(states_[i]));
+    }
+  }
+}
+
+const std::vector<Contact>& World::contacts() const {
+  if (!std::exchange(contacts_gathered_, true)) {
+    contacts_.clear();
+    std::vector<Contact> points;
+    backend_->gather_contacts(points);
+    for (Contact point : points) {
+      if (point.impulse_n_s > 0) {
+        point.a = handle_of(point.a.index);
+        point.b = handle_of(point.b.index);
+        merge(contacts_, point);
+      }
+    }
+  }
+  return contacts_;
+}
+
+std::uint64_t World::state_hash() const { return scramble(hash_); }
+
+void World::refuse_handle() {
+  throw BadInput("that body or hinge is not in this world; it may have been removed");
+}
+
+std::uint32_t World::checked_dynamic(BodyId body) const {
+  if (bodies_[checked(body)].motion != Motion::dynamic) {
+    throw BadInput("only a dynamic body has mass and feels forces");
+  }
+  return body.index;
+}
+
+BodyId World::handle_of(std::uint32_t index) const { return {index, bodies_[index].generation}; }
+
+bool World::stays_sane(bool sane) {
+  if (!sane) {
+    status_ = Status::diverged;
+  }
+  return status_ != Status::diverged;
+}
+
+}  // namespace feelbench
