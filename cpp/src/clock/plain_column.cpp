@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "clock/capture_formats.hpp"
+#include "core/sheet.hpp"
+#include "core/text.hpp"
+#include "feelbench/error.hpp"
+
+namespace feelbench {
+namespace {
+
+constexpr std::string_view kForeign =
+    "it is not a frame-time capture: expected a MsBetweenPresents or FrameTime column, CapFrameX "
+    "JSON, or one number of milliseconds to a line";
+
+/// The row's only content, without the empty cells that a spreadsheet pads a column with.
+std::string_view lone_cell(const SheetRow& row) {
+  const auto filled = [](const std::string& cell) { return !cell.empty(); };
+  if (std::ranges::count_if(row.cells, filled) != 1) {
+    return {};
+  }
+  std::string_view cell = *std::ranges::find_if(row.cells, filled);
+  cell.remove_prefix(std::min(cell.find_first_not_of(','), cell.size()));
+  return cell.substr(0, cell.find_last_not_of(',') + 1);
+}
+
+/// Whether lines such as "0,17" and "1,16" are a row number and a value, not decimal commas.
+bool counts_up(const std::vector<double>& numbers) {
+  const auto breaks = [](double a, double b) { return std::floor(b) != std::floor(a) + 1; };
+  return numbers.size() >= 3 && numbers.front() < 2 &&
+         std::ranges::adjacent_find(numbers, breaks) == numbers.end();
+}
+
+}  // namespace
+
+CaptureLog parse_plain_column(std::string_view text) {
+  FrameStream stream;
+  NumberColumn numbers;
+  std::string heading;
+  bool started = false;
+  bool has_commas = false;
+  for_each_row(text, ';', [&](const SheetRow& row) {
+    const std::string_view cell = lone_cell(row);
+    const std::optional<double> frame_ms = numbers.read(cell, row.line);
+    if (!frame_ms && !started) {
+      heading = cell.empty() ? heading : std::string(cell);
+    } else if (frame_ms && add_frame(stream, *frame_ms)) {
+      started = true;
+      has_commas = has_commas || cell.find(',') != std::string_view::npos;
+    } else if (row.width() > 1 || !cell.empty()) {
+      throw BadInput(fmt::format("line {}: {} is not a frame time in milliseconds", row.line,
+                                 in_quotes(joined(row.cells, ";"))));
+    }
+    return true;
+  });
+
+  if (!started && !trimmed(text).empty()) {
+    throw BadInput(std::string(kForeign));
+  }
+  if (has_commas && (split(heading, ',').size() == 2 || counts_up(stream.frames_ms))) {
+    throw BadInput("its commas could mark decimals or two columns; head the frame times FrameTime");
+  }
+  if (heading_key(heading) == "fps") {
+    throw BadInput("it holds frame rates; give frame times in milliseconds");
+  }
+  return {.streams = {std::move(stream)}};
+}
+
+}  // namespace feelbench
