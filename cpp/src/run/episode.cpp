@@ -1,0 +1,192 @@
+#include "feelbench/episode.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "clock/frame_source.hpp"
+#include "clock/stepper.hpp"
+#include "run/episode_setup.hpp"
+#include "run/input_queue.hpp"
+
+namespace feelbench {
+namespace {
+
+/// The shortest step that a scenario can ask for.
+constexpr double kShortestRequestS = 1e-5;
+
+std::vector<InputEvent> events_for(std::size_t seat, std::span<const InputEvent> events) {
+  std::vector<InputEvent> own;
+  std::ranges::copy_if(events, std::back_inserter(own),
+                       [&](const InputEvent& event) { return event.seat == seat; });
+  return own;
+}
+
+}  // namespace
+
+class Episode::Loop {
+ public:
+  Loop(std::shared_ptr<const EpisodeSetup> setup, std::uint64_t seed, bool trace)
+      : setup_(std::move(setup)),
+        timing_(setup_->conditions.timing),
+        frames_(timing_, setup_->playback ? setup_->playback->frames_s : std::span<const double>(),
+                seed),
+        stepper_(timing_, setup_->playback ? setup_->playback->mean_s : 1 / timing_.fps),
+        world_(setup_->conditions.world()),
+        scenario_(setup_->make_scenario(world_, seed)),
+        inputs_(setup_->type->seats.size()),
+        tracing_(trace) {
+    fill_seats();
+  }
+
+  bool advance(const std::stop_token& stop) {
+    if (over_) {
+      return false;
+    }
+    const double frame_s = frames_.next_s();
+    const FramePlan plan = stepper_.plan(frame_s);
+    for (InputQueue& queue : queues_) {
+      queue.begin_frame({clock_.elapsed_s, frame_s, credited_s_, plan.credited_s});
+    }
+    for (std::int64_t tick = 0; tick < plan.ticks && !halted(stop); ++tick) {
+      if (stepper_.interpolates() && tick + 1 == plan.ticks) {
+        before_last_tick_.assign(world_.states().begin(), world_.states().end());
+      }
+      run_tick(plan.tick_s, stop);
+    }
+    clock_.elapsed_s += frame_s;
+    clock_.lost_time_s += frame_s - plan.credited_s;
+    credited_s_ += plan.credited_s;
+    if (!halted(stop)) {
+      scenario_->after_frame({clock_.elapsed_s, simulated_s_ - (1 - plan.blend) * plan.tick_s,
+                              plan.blend, before_last_tick_, world_.states()});
+    }
+    over_ = halted(stop) || clock_.elapsed_s >= timing_.duration_s || scenario_->finished();
+    return !over_;
+  }
+
+  [[nodiscard]] EpisodeResult result() const {
+    EpisodeResult result{{}, steps_, world_.status(), world_.state_hash(), trace_};
+    result.metrics.reserve(setup_->type->metrics.size());
+    if (world_.status() == Status::diverged) {
+      result.metrics.assign(setup_->type->metrics.size(), kNoValue);
+    } else {
+      setup_->type->measure(*scenario_, result.metrics);
+      ClockMetrics::schema().read(clock_, result.metrics);
+    }
+    return result;
+  }
+
+ private:
+  void fill_seats() {
+    const std::vector<Seat>& seats = setup_->type->seats;
+    const auto& script = setup_->script;
+    const std::vector<InputEvent> defaults = scenario_->default_input();
+    for (std::size_t seat = 0; seat < seats.size(); ++seat) {
+      std::vector<InputEvent> events;
+      if (script) {
+        events = events_for(seat, *script);
+      }
+      if (!events.empty()) {
+        scripted_seats_.push_back(seat);
+      } else if (!script || !script->empty()) {
+        events = events_for(seat, defaults);
+      }
+      queues_.emplace_back(seats[seat], std::move(events), timing_.input_timing);
+    }
+  }
+
+  [[nodiscard]] bool halted(const std::stop_token& stop) const {
+    return world_.status() == Status::diverged || stop.stop_requested();
+  }
+
+  Step peek(double dt_s) {
+    for (std::size_t seat = 0; seat < queues_.size(); ++seat) {
+      inputs_[seat] = queues_[seat].peek(simulated_s_, dt_s);
+    }
+    const auto drained = [&](std::size_t seat) { return queues_[seat].drained(); };
+    return {simulated_s_, dt_s, inputs_, std::ranges::all_of(scripted_seats_, drained)};
+  }
+
+  void run_tick(double remaining_s, const std::stop_token& stop) {
+    do {
+      Step step = peek(remaining_s);
+      const double longest_s = std::min(World::kLongestStepS, scenario_->max_step_s(step));
+      if (longest_s < remaining_s) {
+        const auto parts = even_parts(remaining_s, std::max(kShortestRequestS, longest_s));
+        step = peek(std::min(World::kLongestStepS, remaining_s / static_cast<double>(parts)));
+        remaining_s = parts == 1 ? 0 : remaining_s - step.dt_s;
+      } else {
+        remaining_s = 0;
+      }
+      run_step(step);
+    } while (remaining_s > 0 && !halted(stop));
+  }
+
+  void run_step(const Step& step) {
+    scenario_->before_step(step);
+    world_.step(step.dt_s);
+    if (world_.status() == Status::diverged) {
+      return;
+    }
+    ++steps_;
+    simulated_s_ = step.end_s();
+    scenario_->after_step(step);
+    if (tracing_) {
+      record(step);
+    }
+    for (InputQueue& queue : queues_) {
+      queue.take();
+    }
+  }
+
+  void record(const Step& step) {
+    if (steps_ > kMostTracedSteps) {
+      throw std::length_error(fmt::format(
+          "a traced episode can have up to {} steps; shorten duration_s", kMostTracedSteps));
+    }
+    trace_.insert(trace_.end(), {step.end_s(), step.dt_s});
+    for (std::size_t seat = 0; seat < step.seats.size(); ++seat) {
+      const std::size_t observations = setup_->type->seats[seat].observations.size();
+      trace_.insert(trace_.end(), step.seats[seat].actions.begin(), step.seats[seat].actions.end());
+      trace_.resize(trace_.size() + observations);
+      scenario_->observe(seat, std::span(trace_).last(observations));
+    }
+  }
+
+  std::shared_ptr<const EpisodeSetup> setup_;
+  const Timing& timing_;
+  FrameSource frames_;
+  Stepper stepper_;
+  World world_;
+  std::unique_ptr<Scenario> scenario_;
+  std::vector<InputQueue> queues_;
+  std::vector<SeatInput> inputs_;
+  std::vector<std::size_t> scripted_seats_;
+  std::vector<BodyState> before_last_tick_;
+  ClockMetrics clock_;
+  double credited_s_ = 0;
+  double simulated_s_ = 0;
+  std::int64_t steps_ = 0;
+  bool over_ = false;
+  bool tracing_;
+  std::vector<double> trace_;
+};
+
+Episode::Episode(const Point& point, std::uint64_t seed, bool trace)
+    : loop_(std::make_unique<Loop>(point.setup, seed, trace)) {}
+
+Episode::~Episode() = default;
+
+bool Episode::advance() { return loop_->advance({}); }
+
+void Episode::finish(const std::stop_token& stop) {
+  while (loop_->advance(stop)) {
+  }
+}
+
+EpisodeResult Episode::result() const { return loop_->result(); }
+
+}  // namespace feelbench

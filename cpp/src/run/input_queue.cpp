@@ -1,0 +1,60 @@
+#include "run/input_queue.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace feelbench {
+
+InputQueue::InputQueue(const Seat& seat, std::vector<InputEvent> events, InputTiming timing)
+    : seat_(&seat), timing_(timing), events_(std::move(events)), values_(seat.actions.size()) {
+  if (!std::ranges::is_sorted(events_, {}, &InputEvent::at_s)) {
+    std::ranges::stable_sort(events_, {}, &InputEvent::at_s);
+  }
+}
+
+void InputQueue::admit(const FrameSpan& frame) {
+  for (; admitted_ < events_.size(); ++admitted_) {
+    const InputEvent& event = events_[admitted_];
+    const double share = (event.at_s - frame.start_s) / frame.length_s;
+    if (timing_ == InputTiming::polled ? share > 0 : share >= 1) {
+      return;
+    }
+    // A polled event has no time of its own: the next step gets it, whenever that starts.
+    const bool polled = timing_ == InputTiming::polled;
+    waiting_.push_back({event, polled ? 0 : frame.game_start_s + share * frame.game_length_s});
+  }
+}
+
+SeatInput InputQueue::peek_waiting(double start_s, double dt_s) {
+  peeked_values_ = values_;
+  changes_.clear();
+  for (std::size_t i = 0; i < waiting_.size(); ++i) {
+    auto& [event, due_s, delivered] = waiting_[i];
+    delivered = due_s < start_s + dt_s && !would_hide_press(i);
+    if (delivered && std::exchange(peeked_values_[event.action], event.value) != event.value) {
+      changes_.push_back({event.action, event.value, std::max(0.0, due_s - start_s), event.at_s});
+    }
+  }
+  return {peeked_values_, changes_};
+}
+
+/// Whether a polled release would leave a button up in the very step that first sees it pressed.
+bool InputQueue::would_hide_press(std::size_t waiting) const {
+  const InputEvent& event = waiting_[waiting].event;
+  if (timing_ != InputTiming::polled || event.value != 0 ||
+      seat_->actions[event.action].kind != ActionKind::button) {
+    return false;
+  }
+  const auto presses = [&](const auto& other) {
+    return other.action == event.action && other.value != 0;
+  };
+  return std::ranges::any_of(changes_, presses) &&
+         std::ranges::none_of(std::span(waiting_).subspan(waiting), presses, &Waiting::event);
+}
+
+void InputQueue::take_waiting() {
+  values_ = peeked_values_;
+  std::erase_if(waiting_, [](const Waiting& waiting) { return waiting.delivered; });
+}
+
+}  // namespace feelbench

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/timing.hpp"
+#include "feelbench/seat.hpp"
+
+namespace feelbench {
+
+/// One frame on both clocks. They differ when the stepping policy clamps or snaps it.
+struct FrameSpan {
+  double start_s = 0;
+  double length_s = 0;
+  double game_start_s = 0;
+  double game_length_s = 0;
+};
+
+/// Delivers one seat's events to physics steps, polled or timestamped.
+class InputQueue {
+ public:
+  InputQueue(const Seat& seat, std::vector<InputEvent> events, InputTiming timing);
+
+  /// Admits the events that the game knows of while it simulates this frame.
+  void begin_frame(const FrameSpan& frame) {
+    if (admitted_ < events_.size() && events_[admitted_].at_s < frame.start_s + frame.length_s) {
+      admit(frame);
+    }
+  }
+
+  /// The input for a step that may yet be shortened. It is valid until the next call.
+  SeatInput peek(double start_s, double dt_s) {
+    return waiting_.empty() ? SeatInput{values_} : peek_waiting(start_s, dt_s);
+  }
+
+  /// Accepts that the last step peeked at has been taken.
+  void take() {
+    if (!waiting_.empty()) {
+      take_waiting();
+    }
+  }
+
+  [[nodiscard]] bool drained() const { return admitted_ == events_.size() && waiting_.empty(); }
+
+ private:
+  struct Waiting {
+    InputEvent event;
+    double due_s = 0;  ///< In simulated time.
+    bool delivered = false;
+  };
+
+  void admit(const FrameSpan& frame);
+  SeatInput peek_waiting(double start_s, double dt_s);
+  void take_waiting();
+  [[nodiscard]] bool would_hide_press(std::size_t waiting) const;
+
+  const Seat* seat_;
+  InputTiming timing_;
+  std::vector<InputEvent> events_;
+  std::size_t admitted_ = 0;
+  std::vector<Waiting> waiting_;
+  std::vector<double> values_;
+  std::vector<double> peeked_values_;
+  std::vector<ActionChange> changes_;
+};
+
+}  // namespace feelbench

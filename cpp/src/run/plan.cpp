@@ -1,0 +1,154 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+#include "core/names.hpp"
+#include "feelbench/sweep.hpp"
+#include "run/episode_setup.hpp"
+#include "run/script.hpp"
+
+namespace feelbench {
+
+Plan::Plan(const Registry& registry, Sweep sweep, std::shared_ptr<Assets> assets,
+           const std::function<void()>& watch)
+    : type_(registry.find(sweep.scenario)),
+      sweep_(std::move(sweep)),
+      assets_(std::move(assets)),
+      given_(type_->parameters.size()) {
+  sweep_.scenario = type_->name;
+  for (const Parameter& parameter : type_->parameters) {
+    base_values_.push_back(parameter.default_value);
+  }
+  for (auto& [name, value] : sweep_.settings) {
+    const std::size_t parameter = claim(name);
+    value = type_->parameters[parameter].accept(value);
+    base_values_[parameter] = value;
+  }
+  accept_axes();
+  accept_seeds();
+
+  for (const Preset& preset : type_->presets) {
+    auto& overrides = presets_.emplace_back();
+    for (const auto& [name, value] : preset.settings) {
+      if (const std::size_t parameter = find_parameter(name, type_->parameters);
+          !given_[parameter]) {
+        overrides.emplace_back(parameter, value);
+      }
+    }
+  }
+  if (sweep_.script) {
+    script_ =
+        std::make_shared<std::vector<InputEvent>>(resolve_script(*sweep_.script, type_->seats));
+  }
+  check_points(watch);
+}
+
+void Plan::check_points(const std::function<void()>& watch) {
+  constexpr std::int64_t kPointsBetweenWatches = 1000;
+  std::int64_t with_capture = 0;
+  // Preparing a point loads its assets, and throws if it cannot run.
+  for (std::int64_t index = 0; index < points_; ++index) {
+    with_capture += point(index).setup->playback ? 1 : 0;
+    if (watch && index % kPointsBetweenWatches == 0) {
+      watch();
+    }
+  }
+  if (with_capture == points_) {
+    warn_if_given({"fps", "jitter", "hitch_rate", "hitch_s"}, "while a capture gives the frames");
+  } else if (with_capture == 0) {
+    warn_if_given({"capture_app"}, "without a capture");
+  }
+}
+
+void Plan::warn_if_given(const std::vector<std::string>& names, std::string_view when) {
+  for (const std::string& name : names) {
+    if (given_[find_parameter(name, type_->parameters)]) {
+      warnings_.push_back(fmt::format("{} has no effect {}", name, when));
+    }
+  }
+}
+
+/// Corrects the letter case of a parameter's name, and marks the parameter as given.
+std::size_t Plan::claim(std::string& name) {
+  const std::size_t parameter = find_parameter(name, type_->parameters);
+  name = type_->parameters[parameter].name;
+  given_[parameter] = true;
+  return parameter;
+}
+
+void Plan::accept_axes() {
+  std::set<std::size_t> swept;
+  for (Axis& axis : sweep_.axes) {
+    std::vector<std::size_t>& parameters = axis_parameters_.emplace_back();
+    for (std::string& name : axis.names) {
+      parameters.push_back(claim(name));
+      if (!swept.insert(parameters.back()).second) {
+        throw BadInput(fmt::format("{} is swept twice", name));
+      }
+    }
+    if (axis.names.empty() || axis.values.empty() || axis.values.size() % axis.names.size() != 0) {
+      throw BadInput(fmt::format("the sweep of {} needs at least one value, and whole points",
+                                 axis.names.empty() ? "no parameter" : axis.names.front()));
+    }
+    points_ *= static_cast<std::int64_t>(axis.size());
+    if (points_ > kMostPoints) {
+      throw BadInput(fmt::format("a sweep can have up to {} points; split this one", kMostPoints));
+    }
+    for (std::size_t i = 0; i < axis.values.size(); ++i) {
+      axis.values[i] = type_->parameters[parameters[i % parameters.size()]].accept(axis.values[i]);
+    }
+  }
+}
+
+void Plan::accept_seeds() const {
+  if (sweep_.seeds < 1) {
+    throw BadInput(fmt::format("seeds must be 1 or more, not {}", sweep_.seeds));
+  }
+  if (sweep_.seeds > kMostEpisodes / points_) {
+    throw BadInput(fmt::format("a sweep can have up to {} episodes, not {} points x {} seeds",
+                               kMostEpisodes, points_, sweep_.seeds));
+  }
+  const std::int64_t last_first_seed = std::numeric_limits<std::int64_t>::max() - sweep_.seeds + 1;
+  if (sweep_.first_seed < 0 || sweep_.first_seed > last_first_seed) {
+    throw BadInput(fmt::format("the first seed must be from 0 to {}, not {}", last_first_seed,
+                               sweep_.first_seed));
+  }
+}
+
+Point Plan::point(std::int64_t index) const {
+  if (index < 0 || index >= points_) {
+    throw BadInput(fmt::format("the point must be from 0 to {}, not {}", points_ - 1, index));
+  }
+  std::vector<Value> values = base_values_;
+  auto rest = static_cast<std::size_t>(index);
+  for (std::size_t a = sweep_.axes.size(); a-- > 0;) {
+    const Axis& axis = sweep_.axes[a];
+    for (std::size_t n = 0; n < axis.names.size(); ++n) {
+      values[axis_parameters_[a][n]] = axis.values[rest % axis.size() * axis.names.size() + n];
+    }
+    rest /= axis.size();
+  }
+
+  std::size_t first_own = Conditions::schema().parameters().size();
+  if (!presets_.empty()) {
+    const auto preset = std::ranges::find(
+        type_->presets, std::get<std::string>(values[first_own++]), &Preset::name);
+    for (const auto& [parameter, value] : presets_[preset - type_->presets.begin()]) {
+      values[parameter] = value;
+    }
+  }
+
+  EpisodeSetup setup{
+      .type = type_,
+      .conditions = Conditions::schema().bind(values),
+      .make_scenario = type_->prepare(std::span(values).subspan(first_own), *assets_),
+      .script = script_};
+  if (const Timing& timing = setup.conditions.timing; !timing.capture.empty()) {
+    setup.playback = load_playback(*assets_, timing.capture, timing.capture_app);
+  }
+  return {std::move(values), std::make_shared<EpisodeSetup>(std::move(setup))};
+}
+
+}  // namespace feelbench

@@ -1,0 +1,37 @@
+#include "run/playback.hpp"
+
+#include <fmt/core.h>
+
+#include "clock/capture.hpp"
+#include "core/hash.hpp"
+
+namespace feelbench {
+namespace {
+
+std::string key_of(const std::string& capture, const std::string& app) {
+  return fmt::format("capture\n{}\n{}", capture, app);
+}
+
+Asset<Playback> asset_of(const std::string& name, const Capture& capture) {
+  const std::string description = fmt::format("{} frames{}{}", capture.frames_s.size(),
+                                              capture.app.empty() ? "" : " of ", capture.app);
+  return {std::make_shared<Playback>(Playback{capture.frames_s, capture.mean_s()}),
+          {name, capture.content_hash(), description, capture.choice, capture.warnings}};
+}
+
+}  // namespace
+
+std::shared_ptr<const Playback> load_playback(Assets& assets, const std::string& capture,
+                                              const std::string& app) {
+  return assets.get<Playback>(key_of(capture, app),
+                              [&] { return asset_of(capture, read_capture(capture, app)); });
+}
+
+std::string add_playback(Assets& assets, std::vector<double> frames_s) {
+  const Capture capture = capture_from(std::move(frames_s));
+  std::string name = hash_text(capture.content_hash());
+  assets.get<Playback>(key_of(name, ""), [&] { return asset_of(name, capture); });
+  return name;
+}
+
+}  // namespace feelbench

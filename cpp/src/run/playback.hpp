@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "feelbench/assets.hpp"
+
+namespace feelbench {
+
+/// A capture, ready for episodes to play.
+struct Playback {
+  std::vector<double> frames_s;
+  double mean_s = 0;
+};
+
+/// The capture that the `capture` and `capture_app` parameters name.
+std::shared_ptr<const Playback> load_playback(Assets& assets, const std::string& capture,
+                                              const std::string& app);
+
+/// Adds frame times from memory, and returns the value of `capture` that plays them: their hash.
+std::string add_playback(Assets& assets, std::vector<double> frames_s);
+
+}  // namespace feelbench

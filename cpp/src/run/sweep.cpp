@@ -1,0 +1,165 @@
+#include "feelbench/sweep.hpp"
+
+#include <fmt/core.h>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_pipeline.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <exception>
+#include <future>
+
+#include "feelbench/error.hpp"
+
+namespace feelbench {
+namespace {
+
+using Batch = std::vector<Row>;
+
+/// Runs batches of rows in parallel, and hands them on in order. Few are in flight at once, so
+/// memory does not grow with the sweep.
+class Pipeline {
+ public:
+  Pipeline(const Plan& plan, const SweepOptions& options)
+      : plan_(plan),
+        trace_(options.trace),
+        threads_(options.threads.value_or(tbb::info::default_concurrency())),
+        next_(options.first_row),
+        end_(options.end_row.value_or(plan.episodes())),
+        done_(options.first_row) {}
+
+  void run(const std::function<void(const Row&)>& take) {
+    // TBB otherwise allows no more threads than there are cores.
+    const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism,
+                                      std::max(threads_, tbb::info::default_concurrency()));
+    const auto deal = [&](tbb::flow_control& flow) {
+      Batch batch = next_batch();
+      if (batch.empty()) {
+        flow.stop();
+      }
+      return batch;
+    };
+    const auto play = [&](Batch batch) {
+      stopping_on_error([&] { fill(batch); });
+      return batch;
+    };
+    const auto hand_on = [&](const Batch& batch) {
+      // Once stopped, a batch may hold episodes that were cut short.
+      for (std::size_t i = 0; i < batch.size() && !stop_.stop_requested(); ++i) {
+        stopping_on_error([&] {
+          take(batch[i]);
+          done_.store(batch[i].index + 1, std::memory_order_relaxed);
+        });
+      }
+    };
+    tbb::task_arena(threads_).execute([&] {
+      tbb::parallel_pipeline(
+          kBatchesPerThread * threads_,
+          tbb::make_filter<void, Batch>(tbb::filter_mode::serial_in_order, deal) &
+              tbb::make_filter<Batch, Batch>(tbb::filter_mode::parallel, play) &
+              tbb::make_filter<Batch, void>(tbb::filter_mode::serial_in_order, hand_on));
+    });
+    if (failure_) {
+      std::rethrow_exception(failure_);
+    }
+  }
+
+  void stop() { stop_.request_stop(); }
+  [[nodiscard]] std::int64_t done() const { return done_; }
+
+ private:
+  static constexpr std::int64_t kBatchesPerThread = 4;
+  static constexpr std::int64_t kLargestBatch = 64;
+
+  /// Keeps the first error for when the pipeline has drained. Thrown through TBB, it would wait for
+  /// the running episodes, which can be long, and leak the batches in flight.
+  template <class Work>
+  void stopping_on_error(const Work& work) {
+    try {
+      work();
+    } catch (...) {
+      if (stop_.request_stop()) {
+        failure_ = std::current_exception();
+      }
+    }
+  }
+
+  /// Batches shrink towards the end, so that the threads finish together.
+  Batch next_batch() {
+    const std::int64_t left = stop_.stop_requested() ? 0 : end_ - next_;
+    const std::int64_t size = std::clamp<std::int64_t>(left / (kBatchesPerThread * threads_), 1,
+                                                       trace_ ? 1 : kLargestBatch);
+    Batch batch(std::min(size, left));
+    for (Row& row : batch) {
+      row.index = next_++;
+    }
+    return batch;
+  }
+
+  void fill(Batch& batch) const {
+    const Sweep& sweep = plan_.sweep();
+    const std::stop_token stop = stop_.get_token();
+    std::shared_ptr<const Point> point;
+    for (Row& row : batch) {
+      if (stop.stop_requested()) {
+        return;
+      }
+      if (!point || row.index % sweep.seeds == 0) {
+        point = std::make_shared<Point>(plan_.point(row.index / sweep.seeds));
+      }
+      row.point = point;
+      row.seed = sweep.first_seed + row.index % sweep.seeds;
+      const auto start = std::chrono::steady_clock::now();
+      Episode episode(*point, row.seed, trace_);
+      episode.finish(stop);
+      row.result = episode.result();
+      row.wall_s = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    }
+  }
+
+  const Plan& plan_;
+  bool trace_;
+  int threads_;
+  std::int64_t next_;
+  std::int64_t end_;
+  std::atomic<std::int64_t> done_;
+  std::stop_source stop_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+void SweepOptions::check() const {
+  if (threads && (*threads < 1 || *threads > kMostThreads)) {
+    throw BadInput(fmt::format("threads must be from 1 to {}, not {}", kMostThreads, *threads));
+  }
+}
+
+void run_sweep(const Plan& plan, const SweepOptions& options,
+               const std::function<void(const Row&)>& take) {
+  options.check();
+  const std::int64_t end_row = options.end_row.value_or(plan.episodes());
+  if (options.first_row < 0 || options.first_row > end_row || end_row > plan.episodes()) {
+    throw BadInput(fmt::format("the rows to run must lie from 0 to {}", plan.episodes()));
+  }
+  // The calling thread stays out of the work: it is the only one on which Python sees Ctrl-C.
+  Pipeline pipeline(plan, options);
+  std::future<void> work = std::async(std::launch::async, [&] { pipeline.run(take); });
+  try {
+    while (work.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
+      if (options.watch) {
+        options.watch(pipeline.done());
+      }
+    }
+  } catch (...) {
+    pipeline.stop();
+    work.wait();
+    throw;
+  }
+  work.get();
+}
+
+}  // namespace feelbench

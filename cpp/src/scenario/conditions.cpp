@@ -1,0 +1,35 @@
+#include "scenario/conditions.hpp"
+
+namespace feelbench {
+
+void Conditions::declare(Schema<Conditions>& schema) {
+  schema.add("engine", &Conditions::engine,
+             {.choices = {"box2d", "bullet"}, .help = "The physics engine"});
+  schema.add("engine_profile", &Conditions::engine_profile,
+             {.choices = {"matched", "stock"},
+              .help = "Whether materials and margins mean the same on both engines"});
+  schema.add("solver_iterations", &Conditions::solver_iterations,
+             {.min = 1, .max = 1000, .help = "The engine's passes over its constraints per step"});
+  schema.add("continuous", &Conditions::continuous,
+             {.help = "The engine's own continuous collision"});
+  schema.include(&Conditions::timing);
+}
+
+const Schema<Conditions>& Conditions::schema() {
+  static const Schema<Conditions> declared;
+  return declared;
+}
+
+void ClockMetrics::declare(MetricSchema<ClockMetrics>& schema) {
+  schema.add("elapsed_s", &ClockMetrics::elapsed_s,
+             {.unit = "s", .help = "Length of the episode by the player's clock"});
+  schema.add("lost_time_s", &ClockMetrics::lost_time_s,
+             {.unit = "s", .help = "Time that clamping or snapping kept from the simulation"});
+}
+
+const MetricSchema<ClockMetrics>& ClockMetrics::schema() {
+  static const MetricSchema<ClockMetrics> declared;
+  return declared;
+}
+
+}  // namespace feelbench
