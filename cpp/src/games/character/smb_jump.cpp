@@ -1,0 +1,54 @@
+#include <algorithm>
+#include <cmath>
+
+#include "games/character/jump_law.hpp"
+
+namespace feelbench {
+namespace {
+
+// The game counts in pixels and in frames at 60 Hz.
+constexpr double kPxPerFrame = 60 / kPixelsPerMetre;
+constexpr double kPxPerFrame2 = 60 * kPxPerFrame;
+
+struct Gait {
+  double takeoff_m_s;
+  double held_pull_m_s2;
+  double free_pull_m_s2;
+};
+
+constexpr Gait kStanding{4 * kPxPerFrame, 0.125 * kPxPerFrame2, 0.4375 * kPxPerFrame2};
+constexpr Gait kRunning{5 * kPxPerFrame, 0.15625 * kPxPerFrame2, 0.5625 * kPxPerFrame2};
+constexpr double kRunningFromMS = 25.0 / 16 * kPxPerFrame;
+constexpr double kFastestFallMS = 4 * kPxPerFrame;
+
+/// Super Mario Bros. has weak gravity while the button is held on the way up. It moves first, and
+/// applies gravity after.
+class SmbJump final : public JumpLaw {
+ public:
+  Thrust thrust(const Flight& flight) override {
+    double speed_m_s = flight.speed_m_s;
+    if (flight.launches()) {
+      gait_ = std::abs(flight.run_speed_m_s) >= kRunningFromMS ? kRunning : kStanding;
+      launch_m_s_ = flight.launched_at(gait_.takeoff_m_s);
+      speed_m_s = launch_m_s_;
+    }
+    const bool floats = flight.held() && speed_m_s > 0;
+    const double pull_m_s2 = floats ? gait_.held_pull_m_s2 : gait_.free_pull_m_s2;
+    const double next_m_s = std::max(speed_m_s - pull_m_s2 * flight.dt_s, -kFastestFallMS);
+    return {.kick_m_s = speed_m_s - flight.speed_m_s, .settle_m_s = next_m_s - speed_m_s};
+  }
+
+  [[nodiscard]] double ideal_apex_m(double hold_s) const override {
+    return two_stage_apex_m(launch_m_s_, -gait_.held_pull_m_s2, hold_s, gait_.free_pull_m_s2);
+  }
+
+ private:
+  Gait gait_ = kStanding;
+  double launch_m_s_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<JumpLaw> make_smb_jump() { return std::make_unique<SmbJump>(); }
+
+}  // namespace feelbench

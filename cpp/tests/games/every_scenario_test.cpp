@@ -1,0 +1,112 @@
+#include <cmath>
+
+#include "feelbench/random.hpp"
+#include "support/checks.hpp"
+#include "support/results.hpp"
+
+// These walk the registry, so a new scenario is tested as soon as it is added.
+
+namespace feelbench {
+namespace {
+
+/// Each end of a range is drawn often, since that is where faults are.
+Value draw(const Parameter& parameter, Random& random) {
+  if (parameter.type == ValueType::choice) {
+    return parameter.choices[random.below(parameter.choices.size())];
+  }
+  if (parameter.type == ValueType::boolean) {
+    return random.unit() < 0.5;
+  }
+  if (!parameter.is_number()) {
+    return parameter.default_value;
+  }
+  const double share = std::clamp(random.between(-0.2, 1.2), 0.0, 1.0);
+  const double number = std::lerp(parameter.min, parameter.max, share * share * share);
+  return parameter.type == ValueType::integer ? std::round(number) : number;
+}
+
+void expect_finite(const Results& results) {
+  for (const Row& row : results.rows()) {
+    EXPECT_TRUE(std::ranges::none_of(row.result.metrics, [](double x) { return std::isinf(x); }));
+    EXPECT_TRUE(std::ranges::all_of(row.result.trace, [](double x) { return std::isfinite(x); }));
+  }
+}
+
+class EveryScenario : public EngineTest {
+ protected:
+  /// The defaults and every preset, on uneven frames.
+  static Sweep presets_of(const ScenarioType& type) {
+    Sweep sweep{type.name, {{"engine", engine_name()}, {"jitter", 0.3}}, {}, 3};
+    for (const Preset& preset : type.presets) {
+      sweep.axes.resize(1, {{"preset"}});
+      sweep.axes.front().values.emplace_back(preset.name);
+    }
+    return sweep;
+  }
+};
+ON_BOTH_ENGINES(EveryScenario);
+
+// Gymnasium issue 728 and bullet3 issue 2639: one seed, different episodes.
+TEST_P(EveryScenario, RepeatsBitForBitOnAnyThreadAndTracedOrNot) {
+  for (const auto& type : builtin_scenarios().types()) {
+    const Results first(presets_of(*type));
+    const Results again(presets_of(*type), builtin_scenarios(), {.threads = 4, .trace = true});
+    for (const Row& row : first.rows()) {
+      const EpisodeResult& repeat = again.rows().at(row.index).result;
+      EXPECT_EQ(row.result.state_hash, repeat.state_hash) << type->name;
+      EXPECT_THAT(row.result.metrics,
+                  testing::Pointwise(testing::NanSensitiveDoubleNear(0), repeat.metrics));
+    }
+    EXPECT_NE(first.rows()[0].result.state_hash, first.rows()[1].result.state_hash) << type->name;
+  }
+}
+
+TEST_P(EveryScenario, StaysFiniteWithItsDefaultsAndPresets) {
+  for (const auto& type : builtin_scenarios().types()) {
+    SCOPED_TRACE(type->name);
+    const Results results(presets_of(*type), builtin_scenarios(), {.trace = true});
+    expect_finite(results);
+    for (const Row& row : results.rows()) {
+      EXPECT_NE(row.result.status, Status::diverged);
+    }
+  }
+}
+
+TEST_P(EveryScenario, SurvivesRandomParametersFromItsDeclaredRanges) {
+  for (const auto& type : builtin_scenarios().types()) {
+    constexpr int kDraws = 300;
+    int diverged = 0;
+    for (int seed = 0; seed < kDraws; ++seed) {
+      SCOPED_TRACE(type->name + ", seed " + std::to_string(seed));
+      Random random(seed, "parameters");
+      const double share_drawn = random.unit();
+      Sweep sweep{.scenario = type->name, .first_seed = seed};
+      for (const Parameter& parameter : type->parameters) {
+        if (random.unit() < share_drawn) {
+          sweep.settings.push_back({parameter.name, draw(parameter, random)});
+        }
+      }
+      sweep.settings.push_back({"engine", engine_name()});
+      sweep.settings.push_back({"duration_s", random.between(0.001, 2)});
+      const Results results(sweep, builtin_scenarios(), {.threads = 1, .trace = true});
+      expect_finite(results);
+      diverged += results.rows()[0].result.status == Status::diverged ? 1 : 0;
+    }
+    EXPECT_LE(diverged, kDraws / 20) << type->name << " declares ranges that it cannot run";
+  }
+}
+
+TEST(EveryScenarioAsDeclared, ExplainsEachParameterAndMetric) {
+  for (const auto& type : builtin_scenarios().types()) {
+    for (const Parameter& parameter : type->parameters) {
+      EXPECT_NE(parameter.help, "") << parameter.name;
+      EXPECT_TRUE(!parameter.is_number() || parameter.min < parameter.max) << parameter.name;
+    }
+    for (const Metric& metric : type->metrics) {
+      EXPECT_NE(metric.help, "") << metric.name;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace feelbench
