@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace feelbench::cli {
+
+/// The flags of `feelbench run`. Numbers stay text here, to be read as scenario files read them.
+struct RunFlags {
+  std::string scenario;
+  std::vector<std::string> settings;  ///< NAME=VALUE
+  std::vector<std::string> axes;      ///< NAME=VALUES, in the order given, --engine among them.
+  std::optional<std::string> seeds;
+  std::optional<std::string> first_seed;
+  std::optional<int> threads;
+  std::optional<std::string> out;
+  std::optional<std::string> trace;
+  bool resume = false;
+  bool summary = false;
+  bool timing = false;
+};
+
+void list_scenarios();
+void describe_scenario(const std::string& name, bool as_json);
+void summarise_frames(const std::string& path, const std::string& app, bool as_json);
+
+/// False if an expectation failed.
+bool run(const RunFlags& flags);
+
+/// A command that another program, feelbench-NAME, carries out.
+struct Verb {
+  const char* name;
+  const char* help;
+};
+
+/// Those that come with the Python package.
+const std::vector<Verb>& python_verbs();
+
+/// Becomes feelbench-VERB, from beside this program or on the PATH. Returns if there is none.
+/// `arguments` starts with the verb, and ends with a null pointer.
+void exec_verb(char** arguments);
+
+}  // namespace feelbench::cli

@@ -1,0 +1,96 @@
+#include <fmt/core.h>
+
+#include "commands.hpp"
+#include "core/text.hpp"
+#include "feelbench/registry.hpp"
+#include "files/metadata.hpp"
+#include "terminal.hpp"
+
+namespace feelbench::cli {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+std::string with_choices(const std::string& help, const std::vector<std::string>& choices) {
+  return choices.empty() ? help : fmt::format("{}: {}", help, joined(choices));
+}
+
+Rows parameter_rows(const ScenarioType& type) {
+  Rows rows;
+  for (const Parameter& parameter : type.parameters) {
+    const std::string value = to_text(parameter.default_value);
+    rows.push_back({parameter.name, value.empty() ? "none" : value,
+                    parameter.is_number()
+                        ? fmt::format("{} to {} {}", parameter.min, parameter.max, parameter.unit)
+                        : to_text(parameter.type),
+                    with_choices(parameter.help, parameter.choices)});
+  }
+  return rows;
+}
+
+Rows metric_rows(const ScenarioType& type) {
+  Rows rows;
+  for (const Metric& metric : type.metrics) {
+    rows.push_back({metric.name, metric.unit, with_choices(metric.help, metric.choices)});
+  }
+  return rows;
+}
+
+Rows preset_rows(const ScenarioType& type) {
+  Rows rows;
+  for (const Preset& preset : type.presets) {
+    std::vector<std::string> values;
+    values.reserve(preset.settings.size());
+    for (const auto& [name, value] : preset.settings) {
+      values.push_back(name + "=" + to_text(value));
+    }
+    rows.push_back({preset.name, with_choices(preset.help, values)});
+  }
+  return rows;
+}
+
+Rows seat_rows(const Seat& seat) {
+  Rows rows;
+  for (const Action& action : seat.actions) {
+    rows.push_back(
+        {action.name, action.kind == ActionKind::button ? "button" : "axis", action.help});
+  }
+  for (const Observation& observation : seat.observations) {
+    rows.push_back({observation.name, "observed " + observation.unit, observation.help});
+  }
+  return rows;
+}
+
+void print_section(const std::string& title, const Rows& rows) {
+  if (!rows.empty()) {
+    print("\n" + title + "\n");
+    print_columns(rows, "  ");
+  }
+}
+
+}  // namespace
+
+void list_scenarios() {
+  Rows rows;
+  for (const auto& type : builtin_scenarios().types()) {
+    rows.push_back({type->name, type->family, type->help});
+  }
+  print_columns(rows);
+}
+
+void describe_scenario(const std::string& name, bool as_json) {
+  const std::shared_ptr<const ScenarioType> type = builtin_scenarios().find(name);
+  if (as_json) {
+    print(describe_json(*type));
+    return;
+  }
+  print(fmt::format("{} ({}): {}\n", type->name, type->family, type->help));
+  print_section("Parameters, with their defaults", parameter_rows(*type));
+  print_section("Metrics", metric_rows(*type));
+  print_section("Presets", preset_rows(*type));
+  for (const Seat& seat : type->seats) {
+    print_section("Seat " + seat.name, seat_rows(seat));
+  }
+}
+
+}  // namespace feelbench::cli

@@ -1,0 +1,33 @@
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "commands.hpp"
+
+namespace feelbench::cli {
+
+const std::vector<Verb>& python_verbs() {
+  static const std::vector<Verb> verbs = {
+      {"plot", "Plot a metric of a result table against a swept parameter"},
+  };
+  return verbs;
+}
+
+void exec_verb(char** arguments) {
+  char* const verb = arguments[0];
+  std::string program = std::string("feelbench-") + verb;
+  if (program.find('/') != std::string::npos) {
+    return;
+  }
+  // Looking beside this program first finds a virtual environment's, activated or not.
+  std::error_code unknown;
+  const auto beside = std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path();
+  arguments[0] = program.data();
+  if (!unknown) {
+    ::execv((beside / program).c_str(), arguments);
+  }
+  ::execvp(program.c_str(), arguments);
+  arguments[0] = verb;
+}
+
+}  // namespace feelbench::cli

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "files/measures.hpp"
+
+namespace feelbench {
+
+enum class Statistic : std::uint8_t { min, max, spread, mean, share };
+
+/// The keys that a scenario file uses, in the order of Statistic.
+const std::vector<std::string>& statistic_names();
+
+/// Bounds on one statistic of one measure, over all the rows of a sweep.
+struct Expectation {
+  std::string measure;
+  Statistic statistic = Statistic::mean;
+  double low = 0;
+  double high = 0;
+  std::string outcome;  ///< For a share.
+};
+
+struct Verdict {
+  bool passed = false;
+  std::string text;
+};
+
+/// Checks a sweep's rows against expectations.
+class Judge {
+ public:
+  /// Throws BadInput for an expectation that cannot apply to this scenario.
+  Judge(const ScenarioType& type, std::vector<Expectation> expectations);
+
+  [[nodiscard]] bool expects_anything() const { return !checks_.empty(); }
+
+  /// Takes one row's values, in the order of measures_of().
+  void add(std::span<const double> measures);
+
+  [[nodiscard]] std::vector<Verdict> verdicts() const;
+
+ private:
+  struct Check {
+    Expectation expectation;
+    std::size_t measure = 0;
+    std::size_t outcome = 0;
+    Tally tally;
+
+    [[nodiscard]] double found() const;
+  };
+
+  std::vector<Check> checks_;
+  std::int64_t diverged_ = 0;
+};
+
+}  // namespace feelbench

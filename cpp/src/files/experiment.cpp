@@ -1,0 +1,74 @@
+#include "files/experiment.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <set>
+
+#include "core/text.hpp"
+#include "feelbench/error.hpp"
+#include "files/scenario_file.hpp"
+
+namespace feelbench {
+namespace {
+
+std::vector<Value> evenly_spaced(const std::string& name, std::span<const std::string_view> range) {
+  const double low = parse_number(range[0]).value_or(kNoValue);
+  const double high = parse_number(range[1]).value_or(kNoValue);
+  if (range.size() != 3 || !std::isfinite(high - low)) {
+    throw BadInput(fmt::format("the range for {} must be LO:HI:COUNT", in_quotes(name)));
+  }
+  const Parameter counts{.name = "the COUNT for " + in_quotes(name),
+                         .type = ValueType::integer,
+                         .min = 1,
+                         .max = Plan::kMostPoints};
+  const auto count = std::get<std::int64_t>(counts.accept(std::string(range[2])));
+  std::vector<Value> values{low};
+  values.reserve(count);
+  for (std::int64_t i = 1; i < count; ++i) {
+    const double exact =
+        std::lerp(low, high, static_cast<double>(i) / static_cast<double>(count - 1));
+    // Rounded, so that 0.1:0.5:5 has 0.3 in it and not 0.30000000000000004.
+    values.emplace_back(parse_number(fmt::format("{:.14g}", exact)).value_or(exact));
+  }
+  return values;
+}
+
+}  // namespace
+
+Experiment Experiment::open(const Registry& registry, const std::string& name_or_path) {
+  if (name_or_path.find_first_of("./") == std::string::npos) {
+    return {.sweep = {.scenario = name_or_path}};
+  }
+  return read_scenario_file(registry, name_or_path);
+}
+
+void Experiment::override_with(std::vector<Setting> settings, std::vector<Axis> axes) {
+  std::set<std::string> given;
+  for (const Setting& setting : settings) {
+    given.insert(lowercase(setting.name));
+  }
+  for (const Axis& axis : axes) {
+    std::ranges::transform(axis.names, std::inserter(given, given.end()), lowercase);
+  }
+  std::erase_if(sweep.axes, [&](const Axis& axis) { return given.contains(axis.names.front()); });
+  std::ranges::move(settings, std::back_inserter(sweep.settings));
+  std::ranges::move(axes, std::back_inserter(sweep.axes));
+}
+
+Axis parse_axis(std::string name, std::string_view values) {
+  const std::vector<std::string_view> range = split(values, ':');
+  if (range.size() > 1 && parse_number(range.front())) {
+    std::vector<Value> spaced = evenly_spaced(name, range);
+    return {{std::move(name)}, std::move(spaced)};
+  }
+  Axis axis{.names = {std::move(name)}};
+  for (const std::string_view value : split(values, ',')) {
+    axis.values.emplace_back(std::string(value));
+  }
+  return axis;
+}
+
+}  // namespace feelbench

@@ -1,0 +1,176 @@
+#include "files/metadata.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/hash.hpp"
+
+namespace feelbench {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Json json_of(const Value& value) {
+  return std::visit([](const auto& held) { return Json(held); }, value);
+}
+
+Json json_of(const Parameter& parameter) {
+  const auto bound = [&](double limit) {
+    return parameter.is_number() ? json_of(parameter.accept(limit)) : Json();
+  };
+  return {{"name", parameter.name},
+          {"type", to_text(parameter.type)},
+          {"default", json_of(parameter.default_value)},
+          {"unit", parameter.unit},
+          {"min", bound(parameter.min)},
+          {"max", bound(parameter.max)},
+          {"choices", parameter.choices},
+          {"help", parameter.help}};
+}
+
+Json json_of(const Metric& metric) {
+  return {{"name", metric.name},
+          {"type", to_text(metric.type)},
+          {"unit", metric.unit},
+          {"choices", metric.choices},
+          {"help", metric.help}};
+}
+
+Json json_of(const Preset& preset) {
+  Json values = Json::object();
+  for (const auto& [name, value] : preset.settings) {
+    values[name] = json_of(value);
+  }
+  return {{"name", preset.name}, {"help", preset.help}, {"values", values}};
+}
+
+Json json_of(const Action& action) {
+  const char* kind = action.kind == ActionKind::button ? "button" : "axis";
+  return {{"name", action.name}, {"kind", kind}, {"help", action.help}};
+}
+
+Json json_of(const Observation& observation) {
+  return {{"name", observation.name}, {"unit", observation.unit}, {"help", observation.help}};
+}
+
+Json json_of(const ScriptEvent& event) {
+  return {
+      {"at_s", event.at_s}, {"seat", event.seat}, {"action", event.action}, {"value", event.value}};
+}
+
+Json json_of(const AssetInfo& asset) {
+  return {{"name", asset.name},
+          {"content_hash", hash_text(asset.content_hash)},
+          {"description", asset.description}};
+}
+
+Json json_of(const Column& column) {
+  return {{"name", column.name}, {"type", to_text(column.type)}, {"unit", column.unit}};
+}
+
+Json json_of(const Seat& seat);
+
+template <class Items>
+Json list_of(const Items& items) {
+  Json list = Json::array();
+  for (const auto& item : items) {
+    list.push_back(json_of(item));
+  }
+  return list;
+}
+
+Json json_of(const Seat& seat) {
+  return {{"name", seat.name},
+          {"actions", list_of(seat.actions)},
+          {"observations", list_of(seat.observations)}};
+}
+
+/// Each parameter's value at the first point, or its list of values if it is swept.
+Json parameters_of(const Plan& plan) {
+  Json parameters;
+  const Point first = plan.point(0);
+  for (std::size_t i = 0; i < first.values.size(); ++i) {
+    parameters[plan.type().parameters[i].name] = json_of(first.values[i]);
+  }
+  for (const Axis& axis : plan.sweep().axes) {
+    for (std::size_t n = 0; n < axis.names.size(); ++n) {
+      Json& values = parameters[axis.names[n]] = Json::array();
+      for (std::size_t i = n; i < axis.values.size(); i += axis.names.size()) {
+        values.push_back(json_of(axis.values[i]));
+      }
+    }
+  }
+  return parameters;
+}
+
+}  // namespace
+
+std::string feelbench_version() { return FEELBENCH_VERSION; }
+
+std::string describe_json(const ScenarioType& type) {
+  return dump({{"name", type.name},
+               {"family", type.family},
+               {"help", type.help},
+               {"parameters", list_of(type.parameters)},
+               {"metrics", list_of(type.metrics)},
+               {"presets", list_of(type.presets)},
+               {"seats", list_of(type.seats)}});
+}
+
+std::string capture_json(const Capture& capture) {
+  return dump({{"app", capture.app.empty() ? Json() : Json(capture.app)},
+               {"frames", capture.frames_s.size()},
+               {"mean_ms", capture.mean_s() * 1000},
+               {"p99_ms", capture.quantile_s(0.99) * 1000},
+               {"max_ms", capture.quantile_s(1) * 1000}});
+}
+
+std::string metadata_json(const Plan& plan, std::span<const Column> columns, bool summary,
+                          bool traced) {
+  const Sweep& sweep = plan.sweep();
+  Json json = {{"format", "feelbench-results"},
+               {"format_version", kResultsVersion},
+               {"versions",
+                {{"feelbench", feelbench_version()},
+                 {"box2d", engine_version(Engine::box2d)},
+                 {"bullet", engine_version(Engine::bullet)}}},
+               {"scenario", sweep.scenario},
+               {"table", summary ? "summary" : "episodes"},
+               {"traced", traced},
+               {"seeds", sweep.seeds},
+               {"first_seed", sweep.first_seed},
+               {"axes", Json::array()},
+               {"parameters", nullptr},
+               {"presets", Json::array()},
+               {"script", sweep.script ? list_of(*sweep.script) : Json()},
+               {"assets", list_of(plan.assets().loaded())},
+               {"rows", summary ? plan.points() : plan.episodes()},
+               {"columns", list_of(columns)}};
+  json["parameters"] = parameters_of(plan);
+  for (const Axis& axis : sweep.axes) {
+    json["axes"].push_back(axis.names);
+  }
+  if (json["parameters"].contains("preset") && json["parameters"]["preset"].is_array()) {
+    json["presets"] = list_of(plan.type().presets);
+  }
+  return dump(json);
+}
+
+std::optional<std::string> metadata_difference(std::string_view found, std::string_view wanted) {
+  if (found == wanted) {
+    return std::nullopt;
+  }
+  const Json old = Json::parse(found, nullptr, false);
+  const Json current = Json::parse(wanted);
+  for (const auto& [key, value] : current.items()) {
+    if (!old.contains(key) || old.at(key) != value) {
+      return key;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace feelbench

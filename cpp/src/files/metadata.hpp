@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "clock/capture.hpp"
+#include "feelbench/sweep.hpp"
+#include "files/layout.hpp"
+
+// Everything that feelbench writes as JSON.
+
+namespace feelbench {
+
+/// The `format_version` of a result table and the JSON beside it.
+inline constexpr int kResultsVersion = 1;
+
+std::string feelbench_version();
+
+/// A scenario's parameters, metrics, presets and seats.
+std::string describe_json(const ScenarioType& type);
+
+/// A capture's app, number of frames, and mean, 99th percentile and longest frame time.
+std::string capture_json(const Capture& capture);
+
+/// All that decides a table's bytes, and nothing else: it is what a resumed run must match.
+std::string metadata_json(const Plan& plan, std::span<const Column> columns, bool summary,
+                          bool traced);
+
+/// The first key whose value differs between two such texts.
+std::optional<std::string> metadata_difference(std::string_view found, std::string_view wanted);
+
+}  // namespace feelbench

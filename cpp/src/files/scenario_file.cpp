@@ -1,0 +1,253 @@
+#include "files/scenario_file.hpp"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <limits>
+#include <set>
+
+#include "core/names.hpp"
+#include "core/text.hpp"
+#include "core/text_file.hpp"
+#include "run/script.hpp"
+
+namespace feelbench {
+namespace {
+
+constexpr std::size_t kLargestFileMb = 10;
+constexpr double kUnbounded = std::numeric_limits<double>::infinity();
+
+/// toml++ recurses once for each part of a dotted key, with no limit of its own.
+constexpr std::size_t kLongestLine = 10'000;
+
+struct Entry {
+  std::string name;  ///< In lower case.
+  const toml::node* node;
+};
+
+class Reader {
+ public:
+  Reader(const Registry& registry, std::filesystem::path folder)
+      : registry_(registry), folder_(std::move(folder)) {}
+
+  /// The line being read, for errors; 0 if none.
+  [[nodiscard]] std::size_t line() const { return line_; }
+
+  Experiment read(std::string_view text) {
+    const toml::table root = parse(text);
+    const std::vector<Entry> entries = entries_of(root, "the file");
+    check_version(entries);
+    const auto named = std::ranges::find(entries, "scenario", &Entry::name);
+    if (named == entries.end()) {
+      for (const Entry& entry : entries) {
+        find_name("key", at(entry).name, keys_);
+      }
+      line_ = 0;
+      throw BadInput(R"(it must name a scenario at its top, as in scenario = "jump")");
+    }
+    type_ = registry_.find(to_text(value_of(*at(*named).node)));
+    experiment_.sweep.scenario = type_->name;
+    for (const Entry& entry : entries) {
+      read_key(keys_[find_name("key", at(entry).name, keys_)], *entry.node);
+    }
+    return std::move(experiment_);
+  }
+
+ private:
+  toml::table parse(std::string_view text) {
+    for (const std::string_view line : split(text, '\n')) {
+      ++line_;
+      if (line.size() > kLongestLine) {
+        throw BadInput(fmt::format("a line can have up to {} characters", kLongestLine));
+      }
+    }
+    try {
+      return toml::parse(text);
+    } catch (const toml::parse_error& error) {
+      line_ = error.source().begin.line;
+      throw BadInput("not valid TOML: " + in_quotes(error.description()));
+    }
+  }
+
+  /// Passes the entry on, and makes its line the one that an error names.
+  Entry at(Entry entry) {
+    line_ = entry.node->source().begin.line;
+    return entry;
+  }
+
+  /// A table's entries in the order written, since toml++ sorts them by name.
+  std::vector<Entry> entries_of(const toml::node& node, std::string_view what) {
+    if (!node.is_table()) {
+      throw BadInput(fmt::format("{} must be a table of name = value", what));
+    }
+    std::vector<Entry> entries;
+    std::set<std::string> seen;
+    for (const auto& [key, child] : *node.as_table()) {
+      entries.push_back({lowercase(key.str()), &child});
+      if (!seen.insert(entries.back().name).second) {
+        throw BadInput(fmt::format("{} is given twice", in_quotes(at(entries.back()).name)));
+      }
+    }
+    std::ranges::sort(entries, [](const Entry& a, const Entry& b) {
+      return a.node->source().begin < b.node->source().begin;
+    });
+    return entries;
+  }
+
+  static Value value_of(const toml::node& node) {
+    return node.visit([]<class Node>(const Node& held) -> Value {
+      if constexpr (toml::is_string<Node> || toml::is_number<Node> || toml::is_boolean<Node>) {
+        return held.get();
+      } else {
+        throw BadInput("expected one number, string or boolean; lists of values go under [sweep]");
+      }
+    });
+  }
+
+  static double number_of(const toml::node& node, const std::string& name) {
+    const Value value = value_of(node);
+    const double number = parse_number(to_text(value)).value_or(kNoValue);
+    if (std::isnan(number)) {
+      throw BadInput(fmt::format("{} must be a number, not {}", name, in_quotes(to_text(value))));
+    }
+    return number;
+  }
+
+  void check_version(const std::vector<Entry>& entries) {
+    const auto version = std::ranges::find(entries, "format_version", &Entry::name);
+    if (version != entries.end() &&
+        parse_whole(version->name, to_text(value_of(*at(*version).node))) > kScenarioFileVersion) {
+      throw BadInput(fmt::format("this feelbench reads up to format_version {}; upgrade it",
+                                 kScenarioFileVersion));
+    }
+  }
+
+  void read_key(const std::string& key, const toml::node& node) {
+    Sweep& sweep = experiment_.sweep;
+    if (key == "seeds") {
+      sweep.seeds = parse_whole(key, to_text(value_of(node)));
+    } else if (key == "first_seed") {
+      sweep.first_seed = parse_whole(key, to_text(value_of(node)));
+    } else if (key == "set") {
+      for (const Entry& entry : entries_of(node, "[set]")) {
+        const Parameter& parameter = parameter_of(entry);
+        sweep.settings.push_back({entry.name, accept(parameter, value_of(*entry.node))});
+      }
+    } else if (key == "sweep") {
+      for (const Entry& entry : entries_of(node, "[sweep]")) {
+        sweep.axes.push_back(axis_of(entry));
+      }
+    } else if (key == "script") {
+      read_script(node);
+    } else if (key == "expect") {
+      for (const Entry& entry : entries_of(node, "[expect]")) {
+        read_expectations(at(entry));
+      }
+    }
+  }
+
+  const Parameter& parameter_of(const Entry& entry) {
+    return type_->parameters[find_parameter(at(entry).name, type_->parameters)];
+  }
+
+  [[nodiscard]] Value accept(const Parameter& parameter, const Value& given) const {
+    Value value = parameter.accept(given);
+    if (parameter.type == ValueType::path && !to_text(value).empty()) {
+      return (folder_ / to_text(value)).string();
+    }
+    return value;
+  }
+
+  Axis axis_of(const Entry& entry) {
+    const Parameter& parameter = parameter_of(entry);
+    Axis axis{.names = {parameter.name}};
+    if (const toml::array* list = entry.node->as_array()) {
+      for (const toml::node& item : *list) {
+        axis.values.push_back(value_of(item));
+      }
+    } else {
+      axis = parse_axis(parameter.name, to_text(value_of(*entry.node)));
+    }
+    for (Value& value : axis.values) {
+      value = accept(parameter, value);
+    }
+    return axis;
+  }
+
+  void read_script(const toml::node& node) {
+    if (!node.is_array()) {
+      throw BadInput("each event of a script goes under its own [[script]]");
+    }
+    Script& script = experiment_.sweep.script.emplace();
+    for (const toml::node& item : *node.as_array()) {
+      std::vector<Setting> fields;
+      for (const Entry& entry : entries_of(item, "a script event")) {
+        fields.push_back({entry.name, value_of(*at(entry).node)});
+      }
+      line_ = item.source().begin.line;
+      const Script events = script_events(fields);
+      resolve_script(events, type_->seats);
+      script.insert(script.end(), events.begin(), events.end());
+    }
+  }
+
+  void read_expectations(const Entry& measure) {
+    std::vector<Expectation> read;
+    for (const auto& [key, node] : entries_of(*measure.node, in_quotes(measure.name))) {
+      const auto statistic = static_cast<Statistic>(find_name("statistic", key, statistic_names()));
+      if (statistic == Statistic::share) {
+        for (const auto& [outcome, share] : entries_of(*node, "a share, by outcome,")) {
+          const auto [low, high] =
+              share->is_array() ? range_of(*share, key) : std::pair(number_of(*share, key), 1.0);
+          read.push_back({measure.name, statistic, low, high, outcome});
+        }
+      } else if (statistic == Statistic::mean || node->is_array()) {
+        const auto [low, high] = range_of(*node, key);
+        read.push_back({measure.name, statistic, low, high});
+      } else if (statistic == Statistic::min) {
+        read.push_back({measure.name, statistic, number_of(*node, key), kUnbounded});
+      } else {
+        read.push_back({measure.name, statistic, -kUnbounded, number_of(*node, key)});
+      }
+    }
+    if (!Judge(*type_, read).expects_anything()) {
+      throw BadInput(fmt::format("nothing is expected of {}", in_quotes(measure.name)));
+    }
+    std::ranges::move(read, std::back_inserter(experiment_.expectations));
+  }
+
+  static std::pair<double, double> range_of(const toml::node& node, const std::string& name) {
+    const toml::array* ends = node.as_array();
+    if (ends == nullptr || ends->size() != 2 ||
+        number_of((*ends)[0], name) > number_of((*ends)[1], name)) {
+      throw BadInput(fmt::format("{} must be [low, high]", name));
+    }
+    return {number_of((*ends)[0], name), number_of((*ends)[1], name)};
+  }
+
+  std::vector<std::string> keys_ = {"scenario", "format_version", "seeds",  "first_seed",
+                                    "set",      "sweep",          "script", "expect"};
+  const Registry& registry_;
+  std::filesystem::path folder_;
+  std::shared_ptr<const ScenarioType> type_;
+  Experiment experiment_;
+  std::size_t line_ = 0;
+};
+
+}  // namespace
+
+Experiment read_scenario_file(const Registry& registry, const std::string& path) {
+  const std::string text = read_text_file(path, kLargestFileMb);
+  Reader reader(registry, std::filesystem::path(path).parent_path());
+  try {
+    return reader.read(text);
+  } catch (const BadInput& error) {
+    const std::string line = reader.line() > 0 ? fmt::format(" line {}", reader.line()) : "";
+    throw BadInput(fmt::format("{}{}: {}", in_quotes(path), line, error.what()));
+  }
+}
+
+}  // namespace feelbench

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "feelbench/sweep.hpp"
+#include "files/expectation.hpp"
+
+namespace feelbench {
+
+/// Where and how a sweep's results are written.
+struct TableRequest {
+  std::optional<std::string> out;               ///< A CSV file, which gets FILE.json beside it.
+  std::function<void(std::string_view)> print;  ///< Takes the CSV if there is no `out`.
+  std::optional<std::string> trace;
+  bool resume = false;
+  bool summary = false;
+  bool timing = false;
+  std::optional<int> threads;
+  std::function<void(std::int64_t rows)> watch;  ///< As SweepOptions::watch.
+  std::vector<std::string> inputs;               ///< Files to protect besides the plan's assets.
+};
+
+struct TableReport {
+  std::string metadata;  ///< As JSON.
+  std::vector<Verdict> verdicts;
+};
+
+/// Runs a plan and streams its table.
+///
+/// BadInput and FileError before the first episode leave every file as it was. Whatever stops the
+/// run later leaves a table that can be resumed.
+TableReport write_table(const Plan& plan, std::vector<Expectation> expectations,
+                        const TableRequest& request);
+
+}  // namespace feelbench
