@@ -1,0 +1,95 @@
+#include <pybind11/numpy.h>
+#include <pybind11/stl.h>
+
+#include <array>
+
+#include "clock/capture.hpp"
+#include "core/names.hpp"
+#include "core/sheet.hpp"
+#include "core/text_file.hpp"
+#include "files/metadata.hpp"
+#include "sweeps.hpp"
+
+// The private half of the Python package. _native.pyi describes it.
+
+namespace py = pybind11;
+
+namespace feelbench::bindings {
+namespace {
+
+constexpr std::size_t kLargestTableMb = 4000;
+
+/// Messages quote users' files, which need not be valid UTF-8.
+py::str readable(const std::string& text) {
+  return py::bytes(text).attr("decode")("utf-8", "replace");
+}
+
+void translate(std::exception_ptr thrown) {
+  try {
+    std::rethrow_exception(std::move(thrown));
+  } catch (const BadInput& error) {
+    py::set_error(PyExc_ValueError, readable(error.what()));
+  } catch (const FileError& error) {
+    py::set_error(PyExc_OSError, py::make_tuple(error.code(), readable(error.what())));
+  }
+}
+
+std::vector<std::string> scenario_names() {
+  std::vector<std::string> names;
+  for (const auto& type : builtin_scenarios().types()) {
+    names.push_back(type->name);
+  }
+  return names;
+}
+
+std::pair<py::array_t<double>, AssetInfo> frame_times(const std::string& path,
+                                                      const std::string& app) {
+  const Capture capture = [&] {
+    const py::gil_scoped_release release;
+    return read_capture(path, app);
+  }();
+  return {py::array_t<double>(std::ssize(capture.frames_s), capture.frames_s.data()),
+          {.choice = capture.choice, .warnings = capture.warnings}};
+}
+
+py::tuple read_table(const std::string& path) {
+  constexpr std::array<std::string_view, 1> kKeys = {"scenario"};
+  const std::string text = read_text_file(path, kLargestTableMb);
+  const SheetHeader header = find_header(text, kKeys).value_or(SheetHeader{});
+  return py::make_tuple(py::bytes(text), header.separator, header.row.line);
+}
+
+void bind_notes(py::module_& module) {
+  py::class_<AssetInfo>(module, "AssetInfo")
+      .def_property_readonly("choice", [](const AssetInfo& info) { return readable(info.choice); })
+      .def_property_readonly("warnings", [](const AssetInfo& info) {
+        py::list warnings;
+        for (const std::string& warning : info.warnings) {
+          warnings.append(readable(warning));
+        }
+        return warnings;
+      });
+}
+
+}  // namespace
+}  // namespace feelbench::bindings
+
+PYBIND11_MODULE(_native, module) {
+  using namespace feelbench;
+  py::register_local_exception_translator(bindings::translate);
+  module.attr("VERSION") = feelbench_version();
+  module.attr("RESULTS_VERSION") = kResultsVersion;
+  module.attr("MOST_POINTS") = Plan::kMostPoints;
+
+  bindings::bind_notes(module);
+  bindings::bind_sweeps(module);
+  module.def("scenario_names", bindings::scenario_names);
+  module.def("describe", [](const std::string& name) {
+    return describe_json(*builtin_scenarios().find(name));
+  });
+  module.def("frame_times", bindings::frame_times);
+  module.def("read_table", bindings::read_table);
+  module.def("find_name",
+             [](const std::string& kind, const std::string& name,
+                const std::vector<std::string>& names) { return find_name(kind, name, names); });
+}

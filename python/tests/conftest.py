@@ -1,0 +1,39 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def program():
+    return Path(sys.executable).with_name("feelbench")
+
+
+@pytest.fixture
+def cli(program):
+    """Runs the command line, given words to split and then whole arguments."""
+
+    def run(words, *whole, code=0, **options):
+        command = [program, *words.split(), *whole]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=60, **options)
+        assert done.returncode == code, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def captures():
+    folder = ROOT / os.environ.get("FEELBENCH_DATA", "../shared/data") / "captures"
+    if not folder.is_dir():
+        pytest.skip("the public captures are absent; set FEELBENCH_DATA to the folder above them")
+    return folder

@@ -1,0 +1,37 @@
+"""Runs the examples in the README and the manual, a page at a time and in order."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples_in(page):
+    return re.findall(r"^```(sh|python|toml)\n(.*?)^```", page.read_text(), re.DOTALL | re.M)
+
+
+@pytest.mark.parametrize("page", list(filter(examples_in, PAGES)), ids=lambda page: page.stem)
+def test_the_examples_run(page, cli):
+    Path("scenarios").symlink_to(ROOT / "scenarios")
+    names = {}
+    for language, text in examples_in(page):
+        if language == "python":
+            exec(text, names)
+        elif language == "toml":
+            Path("example.toml").write_text(text)
+            assert "passed" in cli("run example.toml").stderr
+        else:
+            for line in re.findall(r"^feelbench (.*)", text.replace("\\\n", ""), re.M):
+                cli("", *shlex.split(line, comments=True), code=0)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_the_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text()):
+        text = (page.parent / path if path else page).read_text()
+        headings = re.findall(r"^#+ (.*)", text, re.M)
+        assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
