@@ -1,0 +1,173 @@
+"""jump_speed.py BUILD_FOLDER REPORT.json: the speed and memory of jump sweeps beside their peers.
+
+Every contender runs once a round, and a ratio is taken within each round, so that a machine whose
+speed drifts moves both sides. A peer whose apexes differ from feelbench's stops the benchmark.
+"""
+
+import functools
+import importlib.metadata
+import json
+import os
+import platform
+import re
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from jump_peers import PyBulletScene, pybox2d_apex_px
+
+import feelbench as fb
+
+ROUNDS = 15
+JITTER = 0.2
+SWEPT_EPISODES = 20_000
+PEER_EPISODES = 500
+PROGRAM = Path(sys.executable).with_name("feelbench")
+
+
+class Race:
+    """One engine's contenders. Each method gives steps per second."""
+
+    def __init__(self, engine: str, out: Path) -> None:
+        self._params = {"engine": engine, "jitter": JITTER}
+        self._out = out
+        self._swept_steps = int(self._sweep()["steps"].sum())
+        runs = [
+            fb.run("jump", seed=seed, trace=True, engine=engine, jitter=JITTER)
+            for seed in range(PEER_EPISODES)
+        ]
+        self._episodes = [run.trace["dt_s"].tolist() for run in runs if run.trace is not None]
+        self._peer_steps = sum(run.steps for run in runs)
+        self._apexes_px = [run.metrics["apex_px"] for run in runs]
+
+    def command(self, seeds: int, threads: int) -> list[str]:
+        settings = [f"--set={name}={value}" for name, value in self._params.items()]
+        flags = [f"--seeds={seeds}", f"--threads={threads}", f"--out={self._out}"]
+        return [str(PROGRAM), "run", "jump", *settings, *flags]
+
+    def cli(self, threads: int) -> float:
+        start = time.perf_counter()
+        subprocess.run(self.command(SWEPT_EPISODES, threads), check=True)
+        return self._swept_steps / (time.perf_counter() - start)
+
+    def python(self) -> float:
+        start = time.perf_counter()
+        self._sweep()
+        return self._swept_steps / (time.perf_counter() - start)
+
+    def bare(self, program: Path) -> float:
+        repeats = SWEPT_EPISODES // PEER_EPISODES
+        steps = "\n".join(" ".join(map(repr, episode)) for episode in self._episodes)
+        command = [str(program), str(self._params["engine"]), str(repeats)]
+        printed = subprocess.check_output(command, input=steps, text=True)
+        *apexes_px, seconds = map(float, printed.split())
+        self._check(apexes_px)
+        return repeats * self._peer_steps / seconds
+
+    def binding(self, apex_px: Callable[[Sequence[float]], float]) -> float:
+        repeats = 8
+        start = time.perf_counter()
+        apexes_px = [[apex_px(episode) for episode in self._episodes] for _ in range(repeats)]
+        seconds = time.perf_counter() - start
+        self._check(apexes_px[0])
+        return repeats * self._peer_steps / seconds
+
+    def _sweep(self) -> Any:
+        return fb.sweep("jump", params=self._params, seeds=SWEPT_EPISODES, threads=1)
+
+    def _check(self, apexes_px: list[float]) -> None:
+        np.testing.assert_allclose(apexes_px, self._apexes_px, rtol=0, atol=0.05)
+
+
+def on_one_core(contender: Callable[[], float]) -> float:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        return contender()
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def peak_memory_mb(command: list[str]) -> float:
+    """GNU time is small, whereas a child of this process would inherit its peak."""
+    done = subprocess.run(["time", "-f", "%M", *command], check=True, capture_output=True)
+    return round(int(done.stderr) * 1024 / 1e6, 1)
+
+
+def seconds_to_stop(command: list[str]) -> float:
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        time.sleep(3)
+        start = time.perf_counter()
+        process.send_signal(signal.SIGINT)
+    return round(time.perf_counter() - start, 3)
+
+
+def measure(engine: str, build: Path, out: Path) -> dict[str, Any]:
+    race = Race(engine, out)
+    binding = pybox2d_apex_px if engine == "box2d" else PyBulletScene().apex_px
+    one_core: dict[str, Callable[[], float]] = {
+        "binding": functools.partial(race.binding, binding),
+        "python": race.python,
+        "bare_unprofiled": functools.partial(race.bare, build / "bare_jump_unprofiled"),
+        "bare": functools.partial(race.bare, build / "bare_jump"),
+        "cli": functools.partial(race.cli, 1),
+    }
+    rounds = [
+        {name: on_one_core(contender) for name, contender in one_core.items()}
+        | {"cli_two_threads": race.cli(2)}
+        for _ in range(ROUNDS)
+    ]
+    pairs = [
+        ("cli", "bare"),
+        ("cli", "bare_unprofiled"),
+        ("python", "binding"),
+        ("cli_two_threads", "cli"),
+    ]
+    in_python = f"import feelbench; feelbench.sweep('jump', {{'engine': '{engine}'}}, seeds=10**6)"
+    return {
+        "median_steps_per_s": {
+            name: round(statistics.median(speeds[name] for speeds in rounds), -3)
+            for name in rounds[0]
+        },
+        "ratio_quartiles": {
+            f"{ours} / {peer}": np.quantile([r[ours] / r[peer] for r in rounds], [0.25, 0.5, 0.75])
+            .round(2)
+            .tolist()
+            for ours, peer in pairs
+        },
+        "million_episodes_peak_mb": peak_memory_mb(race.command(1_000_000, 2)),
+        "ctrl_c_s": {
+            "cli": seconds_to_stop(race.command(1_000_000, 2)),
+            "python": seconds_to_stop([sys.executable, "-c", in_python]),
+        },
+    }
+
+
+def main() -> None:
+    build, report_path = map(Path, sys.argv[1:])
+    processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    report: dict[str, Any] = {
+        "command": "./dev bench",
+        "machine": f"{os.cpu_count()} cores of {''.join(processor[:1]) or platform.machine()}",
+        "versions": fb.sweep("jump").attrs["versions"]
+        | {"python": platform.python_version()}
+        | {"pybox2d": importlib.metadata.version("box2d")}
+        | {"pybullet": importlib.metadata.version("pybullet")},
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        for engine in ("box2d", "bullet"):
+            report[engine] = measure(engine, build, Path(folder) / "jump.csv")
+    text = json.dumps(report, indent=2)
+    report_path.write_text(text + "\n")
+    print(text)
+
+
+if __name__ == "__main__":
+    main()
