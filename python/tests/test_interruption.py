@@ -20,10 +20,15 @@ IN_PYTHON = (
 HOUR = {"duration_s": 3600, "fps": 10000, "solver_iterations": 1000}
 
 
+def heed_ctrl_c():
+    """A shell's background job ignores SIGINT, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def stop(command, signal_number, when_out_has_bytes):
     """Signals a command once out.csv has grown, and gives its exit code."""
     out = Path("out.csv")
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, preexec_fn=heed_ctrl_c) as process:
         while not out.exists() or out.stat().st_size < when_out_has_bytes:
             assert process.poll() is None
             time.sleep(0.005)
