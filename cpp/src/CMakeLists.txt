@@ -1,12 +1,12 @@
 feelbench_layer(core
-  SOURCES error.cpp hash.cpp names.cpp parameter.cpp random.cpp sheet.cpp text.cpp text_file.cpp
-          timing.cpp
-  USES csv::csv)
+  SOURCES assets.cpp error.cpp hash.cpp input_file.cpp names.cpp parameter.cpp random.cpp sheet.cpp
+          text.cpp timing.cpp tree.cpp
+  USES csv::csv nlohmann_json::nlohmann_json)
 
 feelbench_layer(physics ABOVE core
   SOURCES geometry.cpp limits.cpp world.cpp
-          box2d/box2d_backend.cpp bullet/bullet_backend.cpp bullet/light_dispatcher.cpp
-          bullet/planar_dynamics.cpp
+          box2d/box2d_backend.cpp bullet/bullet_backend.cpp bullet/bullet_world3d.cpp
+          bullet/light_dispatcher.cpp bullet/planar_dynamics.cpp
   USES box2d::box2d Bullet::dynamics)
 
 feelbench_layer(clock ABOVE core

@@ -4,9 +4,9 @@
 #include <array>
 
 #include "clock/capture.hpp"
+#include "core/input_file.hpp"
 #include "core/names.hpp"
 #include "core/sheet.hpp"
-#include "core/text_file.hpp"
 #include "files/metadata.hpp"
 #include "sweeps.hpp"
 

@@ -12,7 +12,7 @@ import pandas as pd
 from feelbench import _native
 from feelbench._arguments import StrPath, text_of
 
-_TEXT_TYPES = ("choice", "path", "text")
+_TEXT_TYPES = ("choice", "path", "text", "tree")
 
 # Before 3.1, pandas misreads the last digit of a float unless it is asked not to.
 _IS_OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)

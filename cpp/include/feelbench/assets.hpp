@@ -22,20 +22,25 @@ struct AssetInfo {
 template <class Content>
 struct Asset {
   std::shared_ptr<const Content> content;
-  AssetInfo info;
+  AssetInfo info;         ///< Without a name, it was derived from other inputs and is not recorded.
+  std::size_t bytes = 0;  ///< The memory that it takes, if that is worth counting.
 };
 
-/// The captures and other data of a run: each loaded once, then immutable and shared by threads.
+/// The captures, maps and other data of a run: each loaded once, then immutable and shared by
+/// threads.
 class Assets {
  public:
+  static constexpr std::size_t kMostBytes = 8'000'000'000;
+
   /// The content under `key`. The first request calls `load`, which returns an Asset<Content>.
+  /// Throws BadInput if the assets would take more than kMostBytes.
   template <class Content, class Load>
   std::shared_ptr<const Content> get(const std::string& key, const Load& load) {
     const std::scoped_lock lock(mutex_);
     if (!contents_.contains(key)) {
       Asset<Content> asset = load();
+      record(std::move(asset.info), asset.bytes);
       contents_[key] = std::move(asset.content);
-      loaded_.push_back(std::move(asset.info));
     }
     return std::any_cast<std::shared_ptr<const Content>>(contents_[key]);
   }
@@ -46,10 +51,18 @@ class Assets {
     return loaded_;
   }
 
+  [[nodiscard]] std::size_t bytes() const {
+    const std::scoped_lock lock(mutex_);
+    return bytes_;
+  }
+
  private:
+  void record(AssetInfo info, std::size_t bytes);
+
   mutable std::recursive_mutex mutex_;
   std::map<std::string, std::any> contents_;
   std::vector<AssetInfo> loaded_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace feelbench

@@ -8,7 +8,7 @@
 
 namespace feelbench {
 
-/// What a parameter holds. A choice, a path or a text is a string.
+/// What a parameter holds. A choice, a path, a text or a tree is a string.
 using Value = std::variant<bool, std::int64_t, double, std::string>;
 
 /// A value as it is typed on the command line. Floats are written shortest round-trip.
@@ -20,9 +20,10 @@ struct Setting {
   Value value;
 };
 
-enum class ValueType : std::uint8_t { boolean, integer, real, choice, path, text };
+/// A tree is nested data, such as an arena. It is held as JSON, or as a bare name.
+enum class ValueType : std::uint8_t { boolean, integer, real, choice, path, text, tree };
 
-/// "bool", "int", "float", "choice", "path" or "text".
+/// "bool", "int", "float", "choice", "path", "text" or "tree".
 std::string to_text(ValueType type);
 
 /// An input of a scenario.

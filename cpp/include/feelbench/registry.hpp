@@ -15,6 +15,7 @@ namespace feelbench {
 
 class Assets;
 class World;
+struct Capabilities;
 
 /// A named set of values, which files, flags and sweeps can override.
 struct Preset {
@@ -44,7 +45,7 @@ struct ScenarioType : ScenarioInfo {
 
   /// Takes the values of its own parameters. It sees every point of a sweep before any runs, so
   /// this is where to load assets and refuse combinations.
-  std::function<ScenarioFactory(std::span<const Value>, Assets&)> prepare;
+  std::function<ScenarioFactory(std::span<const Value>, Assets&, const Capabilities&)> prepare;
 
   /// Appends the values of its own metrics.
   std::function<void(const Scenario&, std::vector<double>&)> measure;
@@ -52,7 +53,8 @@ struct ScenarioType : ScenarioInfo {
 
 /// The type of a Scenario subclass, which provides:
 ///
-///     struct Parameters;  // with declare(Schema<Parameters>&), and optionally prepare(Assets&)
+///     struct Parameters;  // with declare(Schema<Parameters>&); optionally prepare(Assets&), and
+///                         // require(const Capabilities&), which throws if the engine falls short
 ///     struct Metrics;     // with declare(MetricSchema<Metrics>&)
 ///     static ScenarioInfo info();
 ///     Game(const Parameters&, World&, std::uint64_t seed);
@@ -61,8 +63,12 @@ template <class Game>
 ScenarioType scenario_type() {
   const Schema<typename Game::Parameters> inputs;
   const MetricSchema<typename Game::Metrics> outputs;
-  const auto prepare = [inputs](std::span<const Value> values, Assets& assets) -> ScenarioFactory {
+  const auto prepare = [inputs](std::span<const Value> values, Assets& assets,
+                                const Capabilities& capabilities) -> ScenarioFactory {
     auto parameters = inputs.bind(values);
+    if constexpr (requires { parameters.require(capabilities); }) {
+      parameters.require(capabilities);
+    }
     if constexpr (requires { parameters.prepare(assets); }) {
       parameters.prepare(assets);
     }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -47,6 +48,11 @@ class Scenario {
 
   /// The input for the seats that the user's script leaves alone.
   [[nodiscard]] virtual std::vector<InputEvent> default_input() const { return {}; }
+
+  /// The bot, if any, for a seat that the user's script leaves alone. Asked once.
+  [[nodiscard]] virtual std::unique_ptr<Bot> default_bot(std::size_t /*seat*/) const {
+    return nullptr;
+  }
 
   /// The longest step that may start `remaining`, which is what is left of the policy's step.
   /// The loop divides that evenly, takes one part and asks again. Put any limit behind a parameter.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -20,6 +21,7 @@ struct About {
   double max = 0;
   std::vector<std::string> choices;  ///< For an enum: a name per enumerator, in order from 0.
   bool is_path = false;              ///< For a string: in a scenario file, it is relative to that.
+  bool is_tree = false;              ///< For a string: it is nested data, which arrives as JSON.
   std::string help;
 };
 
@@ -50,8 +52,8 @@ class Schema {
 
   template <class Member>
   void add(std::string name, Member Struct::* member, const About& about) {
-    parameters_.push_back({std::move(name),
-                           about.is_path ? ValueType::path : value_type_of<Member>(),
+    const ValueType plain = about.is_tree ? ValueType::tree : value_type_of<Member>();
+    parameters_.push_back({std::move(name), about.is_path ? ValueType::path : plain,
                            to_value(Struct{}.*member, about.choices), about.unit, about.min,
                            about.max, about.choices, about.help});
     binders_.push_back([member, choices = about.choices](Struct& target, const Value*& next) {
@@ -123,6 +125,17 @@ class MetricSchema {
         {std::move(name), value_type_of<Member>(), about.unit, about.choices, about.help});
     readers_.push_back(
         [member](const Struct& source) { return static_cast<double>(source.*member); });
+  }
+
+  /// For a count or an outcome that an episode may not produce.
+  template <class Member>
+  void add(std::string name, std::optional<Member> Struct::* member, const About& about) {
+    metrics_.push_back(
+        {std::move(name), value_type_of<Member>(), about.unit, about.choices, about.help});
+    readers_.push_back([member](const Struct& source) {
+      const std::optional<Member>& held = source.*member;
+      return held ? static_cast<double>(*held) : kNoValue;
+    });
   }
 
   [[nodiscard]] const std::vector<Metric>& metrics() const { return metrics_; }

@@ -34,6 +34,16 @@ struct Seat {
   std::vector<Observation> observations;
 };
 
+/// A built-in player. It acts once a frame, on what its seat observes as the frame starts.
+class Bot {
+ public:
+  virtual ~Bot() = default;
+
+  /// `actions` arrives holding its last choice. `at_s` is by the player's clock.
+  virtual void act(double at_s, std::span<const double> observations,
+                   std::span<double> actions) = 0;
+};
+
 /// Sets an action from a time on. Every action starts at 0.
 struct ScriptEvent {
   double at_s = 0;

@@ -21,6 +21,13 @@ enum class EngineProfile : std::uint8_t {
 /// The version of an engine that this build runs.
 std::string engine_version(Engine engine);
 
+/// What a scenario may need that not every engine has.
+struct Capabilities {
+  bool has_3d = false;
+};
+
+Capabilities capabilities_of(Engine engine);
+
 struct WorldDef {
   Engine engine = Engine::box2d;
   EngineProfile profile = EngineProfile::matched;
@@ -36,6 +43,8 @@ enum class Status : std::uint8_t {
 };
 
 class Backend;
+class World3d;
+struct World3dDef;
 
 /// A planar rigid-body world, simulated by Box2D or Bullet. Bodies never sleep.
 ///
@@ -73,6 +82,11 @@ class World {
   /// Keeps the velocity, so momentum and energy scale with the mass.
   void set_mass(BodyId body, Mass mass);
 
+  /// Resizes a circle, which keeps its mass and inertia.
+  void set_radius(BodyId body, double radius_m);
+  /// Replaces what its definition gave.
+  void set_collides_with(BodyId body, Layers layers);
+
   /// Acts at the centre of mass for the whole of the next step, and only for that step.
   void apply_force(BodyId body, Vec2 force_n, double torque_n_m = 0);
   /// Changes the velocity at once.
@@ -86,6 +100,9 @@ class World {
   /// The first body on these layers that the segment enters.
   [[nodiscard]] std::optional<RayHit> cast_ray(Vec2 from_m, Vec2 to_m,
                                                Layers layers = kAllLayers) const;
+
+  /// For the built-in scenarios: a 3D scene that is stepped and hashed along with the plane.
+  World3d& add_3d(World3dDef def);
 
   void step(double dt_s);
 
@@ -103,6 +120,7 @@ class World {
     std::uint32_t generation = 0;
     Motion motion = Motion::fixed;
     bool lock_rotation = false;
+    bool is_circle = false;
     Mass mass;
   };
 
@@ -127,10 +145,14 @@ class World {
   [[nodiscard]] std::uint32_t checked_dynamic(BodyId body) const;
   [[nodiscard]] BodyId handle_of(std::uint32_t index) const;
 
+  void step_3d(double dt_s);
+
   /// Marks the world diverged unless `sane`, and tells whether it is still running.
   bool stays_sane(bool sane);
 
+  WorldDef def_;
   std::unique_ptr<Backend> backend_;
+  std::unique_ptr<World3d> world3d_;
   std::vector<BodySlot> bodies_;
   std::vector<BodyState> states_;
   std::vector<HingeSlot> hinges_;

@@ -8,9 +8,9 @@
 
 #include "clock/capture_formats.hpp"
 #include "core/hash.hpp"
+#include "core/input_file.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
-#include "core/text_file.hpp"
 #include "core/timing.hpp"
 #include "feelbench/error.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <string>
 
 namespace feelbench {
@@ -25,6 +26,8 @@ constexpr std::uint64_t fold(std::uint64_t hash, double number) {
   // A float widened to a double has empty low bits, and a product only carries bits upwards.
   return fold(hash, std::rotl(std::bit_cast<std::uint64_t>(number), 32));
 }
+
+std::uint64_t hash_bytes(std::span<const std::byte> bytes);
 
 /// "h" and 16 hex digits. The letter keeps a spreadsheet from reading it as a number.
 std::string hash_text(std::uint64_t hash);

@@ -8,6 +8,7 @@
 
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "core/tree.hpp"
 #include "feelbench/error.hpp"
 
 namespace feelbench {
@@ -57,7 +58,7 @@ std::string to_text(const Value& value) {
 }
 
 std::string to_text(ValueType type) {
-  constexpr std::array kNames = {"bool", "int", "float", "choice", "path", "text"};
+  constexpr std::array kNames = {"bool", "int", "float", "choice", "path", "text", "tree"};
   return kNames.at(static_cast<std::size_t>(type));
 }
 
@@ -71,6 +72,8 @@ Value Parameter::accept(const Value& given) const {
       return accept_number(*this, given);
     case ValueType::choice:
       return choices[find_name(name, to_text(given), choices)];
+    case ValueType::tree:
+      return canonical_tree(name, to_text(given));
     case ValueType::path:
     case ValueType::text:
       break;

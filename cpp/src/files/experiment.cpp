@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "core/tree.hpp"
 #include "feelbench/error.hpp"
 #include "files/scenario_file.hpp"
 
@@ -65,7 +66,8 @@ Axis parse_axis(std::string name, std::string_view values) {
     return {{std::move(name)}, std::move(spaced)};
   }
   Axis axis{.names = {std::move(name)}};
-  for (const std::string_view value : split(values, ',')) {
+  const bool has_trees = values.find('{') != std::string_view::npos;
+  for (const std::string_view value : has_trees ? split_trees(values) : split(values, ',')) {
     axis.values.emplace_back(std::string(value));
   }
   return axis;

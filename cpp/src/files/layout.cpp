@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/hash.hpp"
+#include "core/tree.hpp"
 #include "files/csv_line.hpp"
 #include "files/measures.hpp"
 
@@ -194,7 +195,8 @@ void write_labels(const Plan& plan, const Point& point, std::optional<std::int64
   }
   for (std::size_t i = kEngine + 1; i < point.values.size(); ++i) {
     if (plan.is_given(i)) {
-      line.value(point.values[i]);
+      const bool is_tree = plan.type().parameters[i].type == ValueType::tree;
+      line.value(is_tree ? tree_cell(to_text(point.values[i])) : point.values[i]);
     }
   }
 }

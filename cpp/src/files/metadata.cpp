@@ -3,6 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/hash.hpp"
+#include "core/names.hpp"
+#include "core/tree.hpp"
 
 namespace feelbench {
 namespace {
@@ -89,17 +91,28 @@ Json json_of(const Seat& seat) {
 }
 
 /// Each parameter's value at the first point, or its list of values if it is swept.
-Json parameters_of(const Plan& plan) {
+/// A tree stands as its cell, under which `trees` gets its content.
+Json parameters_of(const Plan& plan, nlohmann::json& trees) {
+  const std::vector<Parameter>& declared = plan.type().parameters;
+  const auto listed = [&](const Parameter& parameter, const Value& value) {
+    if (parameter.type != ValueType::tree || !is_nested(to_text(value))) {
+      return json_of(value);
+    }
+    const std::string cell = tree_cell(to_text(value));
+    trees[cell] = nlohmann::json::parse(to_text(value));
+    return Json(cell);
+  };
   Json parameters;
   const Point first = plan.point(0);
   for (std::size_t i = 0; i < first.values.size(); ++i) {
-    parameters[plan.type().parameters[i].name] = json_of(first.values[i]);
+    parameters[declared[i].name] = listed(declared[i], first.values[i]);
   }
   for (const Axis& axis : plan.sweep().axes) {
     for (std::size_t n = 0; n < axis.names.size(); ++n) {
+      const Parameter& parameter = declared[find_parameter(axis.names[n], declared)];
       Json& values = parameters[axis.names[n]] = Json::array();
       for (std::size_t i = n; i < axis.values.size(); i += axis.names.size()) {
-        values.push_back(json_of(axis.values[i]));
+        values.push_back(listed(parameter, axis.values[i]));
       }
     }
   }
@@ -149,7 +162,11 @@ std::string metadata_json(const Plan& plan, std::span<const Column> columns, boo
                {"assets", list_of(plan.assets().loaded())},
                {"rows", summary ? plan.points() : plan.episodes()},
                {"columns", list_of(columns)}};
-  json["parameters"] = parameters_of(plan);
+  nlohmann::json trees;
+  json["parameters"] = parameters_of(plan, trees);
+  if (!trees.empty()) {
+    json["trees"] = trees;
+  }
   for (const Axis& axis : sweep.axes) {
     json["axes"].push_back(axis.names);
   }

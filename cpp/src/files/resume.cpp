@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <fstream>
 
+#include "core/input_file.hpp"
 #include "core/text.hpp"
-#include "core/text_file.hpp"
 #include "feelbench/error.hpp"
 #include "files/metadata.hpp"
 

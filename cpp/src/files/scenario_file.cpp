@@ -8,10 +8,11 @@
 #include <filesystem>
 #include <limits>
 #include <set>
+#include <sstream>
 
+#include "core/input_file.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
-#include "core/text_file.hpp"
 #include "run/script.hpp"
 
 namespace feelbench {
@@ -107,6 +108,16 @@ class Reader {
     });
   }
 
+  static Value value_for(const Parameter& parameter, const toml::node& node) {
+    if (parameter.type != ValueType::tree || node.is_value()) {
+      return value_of(node);
+    }
+    std::ostringstream json;
+    json << toml::json_formatter(node, toml::format_flags::quote_dates_and_times |
+                                           toml::format_flags::quote_infinities_and_nans);
+    return json.str();
+  }
+
   static double number_of(const toml::node& node, const std::string& name) {
     const Value value = value_of(node);
     const double number = parse_number(to_text(value)).value_or(kNoValue);
@@ -134,7 +145,8 @@ class Reader {
     } else if (key == "set") {
       for (const Entry& entry : entries_of(node, "[set]")) {
         const Parameter& parameter = parameter_of(entry);
-        sweep.settings.push_back({entry.name, accept(parameter, value_of(*entry.node))});
+        sweep.settings.push_back(
+            {entry.name, accept(parameter, value_for(parameter, *entry.node))});
       }
     } else if (key == "sweep") {
       for (const Entry& entry : entries_of(node, "[sweep]")) {
@@ -166,10 +178,10 @@ class Reader {
     Axis axis{.names = {parameter.name}};
     if (const toml::array* list = entry.node->as_array()) {
       for (const toml::node& item : *list) {
-        axis.values.push_back(value_of(item));
+        axis.values.push_back(value_for(parameter, item));
       }
     } else {
-      axis = parse_axis(parameter.name, to_text(value_of(*entry.node)));
+      axis = parse_axis(parameter.name, to_text(value_for(parameter, *entry.node)));
     }
     for (Value& value : axis.values) {
       value = accept(parameter, value);

@@ -30,6 +30,8 @@ class Backend {
   virtual void set_pose(Index body, Vec2 position_m, double angle_rad) = 0;
   virtual void set_velocity(Index body, Vec2 velocity_m_s, double spin_rad_s) = 0;
   virtual void set_mass(Index body, Mass mass) = 0;
+  virtual void set_radius(Index body, double radius_m) = 0;
+  virtual void set_collides_with(Index body, Layers layers) = 0;
   virtual void apply_force(Index body, Vec2 force_n, double torque_n_m) = 0;
 
   virtual void add_hinge(Index hinge, const HingeDef& def) = 0;

@@ -9,6 +9,7 @@
 #include "physics/backend.hpp"
 #include "physics/geometry.hpp"
 #include "physics/limits.hpp"
+#include "physics/world3d.hpp"
 
 namespace feelbench {
 namespace {
@@ -64,7 +65,9 @@ std::string engine_version(Engine engine) {
   return engine == Engine::box2d ? box2d_version() : bullet_version();
 }
 
-World::World(const WorldDef& def) {
+Capabilities capabilities_of(Engine engine) { return {.has_3d = engine == Engine::bullet}; }
+
+World::World(const WorldDef& def) : def_(def) {
   check_range("solver_iterations", def.solver_iterations, 1, 1000);
   backend_ = def.engine == Engine::box2d ? make_box2d_backend(def) : make_bullet_backend(def);
 }
@@ -82,8 +85,11 @@ BodyId World::add_body(const BodyDef& def) {
   check(def);
   const Mass mass{def.mass_kg, def.inertia_kg_m2.value_or(def.mass_kg * inertia_per_kg(def.shape))};
   check(mass);
-  const auto body = occupy<BodyId>(
-      bodies_, BodySlot{.motion = def.motion, .lock_rotation = def.lock_rotation, .mass = mass});
+  const auto body =
+      occupy<BodyId>(bodies_, BodySlot{.motion = def.motion,
+                                       .lock_rotation = def.lock_rotation,
+                                       .is_circle = std::holds_alternative<Circle>(def.shape),
+                                       .mass = mass});
   slot_at(states_, body.index) = def.state;
   backend_->add_body(body.index, def, mass);
   return body;
@@ -128,6 +134,21 @@ void World::set_mass(BodyId body, Mass mass) {
   check(mass);
   bodies_[checked_dynamic(body)].mass = mass;
   backend_->set_mass(body.index, mass);
+}
+
+void World::set_radius(BodyId body, double radius_m) {
+  if (!bodies_[checked(body)].is_circle) {
+    throw BadInput("only a circle has a radius");
+  }
+  check(BodyDef{.shape = Circle{radius_m}});
+  std::ignore = contacts();  // As in remove_body().
+  backend_->set_radius(body.index, radius_m);
+}
+
+void World::set_collides_with(BodyId body, Layers layers) {
+  const std::uint32_t index = checked(body);
+  std::ignore = contacts();  // As in remove_body().
+  backend_->set_collides_with(index, layers);
 }
 
 void World::apply_force(BodyId body, Vec2 force_n, double torque_n_m) {
@@ -196,6 +217,23 @@ std::optional<RayHit> World::cast_ray(Vec2 from_m, Vec2 to_m, Layers layers) con
                 hit->fraction};
 }
 
+World3d& World::add_3d(World3dDef def) {
+  if (!capabilities_of(def_.engine).has_3d || world3d_) {
+    throw BadInput("a world can have one 3D scene, and only on Bullet");
+  }
+  world3d_ = make_bullet_world3d(def_, std::move(def));
+  return *world3d_;
+}
+
+void World::step_3d(double dt_s) {
+  world3d_->step(dt_s);
+  for (const Vec3 v : {world3d_->position_m(), world3d_->velocity_m_s()}) {
+    if (stays_sane(within(v.xy, kLargestState) && within(v.z, kLargestState))) {
+      hash_ = fold(fold(fold(hash_, v.xy.x), v.xy.y), v.z);
+    }
+  }
+}
+
 void World::step(double dt_s) {
   const bool in_range = dt_s >= kShortestStepS && dt_s <= kLongestStepS;
   if (!in_range) [[unlikely]] {
@@ -213,6 +251,9 @@ void World::step(double dt_s) {
     if (bodies_[i].motion != Motion::fixed && stays_sane(is_sane(states_[i]))) {
       hash_ = fold(hash_, hash_of(states_[i]));
     }
+  }
+  if (world3d_) {
+    step_3d(dt_s);
   }
 }
 

@@ -24,6 +24,13 @@ std::vector<InputEvent> events_for(std::size_t seat, std::span<const InputEvent>
   return own;
 }
 
+struct SeatedBot {
+  std::size_t seat = 0;
+  std::unique_ptr<Bot> bot;
+  std::vector<double> observations;
+  std::vector<double> actions;
+};
+
 }  // namespace
 
 class Episode::Loop {
@@ -49,6 +56,11 @@ class Episode::Loop {
     const FramePlan plan = stepper_.plan(frame_s);
     for (InputQueue& queue : queues_) {
       queue.begin_frame({clock_.elapsed_s, frame_s, credited_s_, plan.credited_s});
+    }
+    for (SeatedBot& seated : bots_) {
+      scenario_->observe(seated.seat, seated.observations);
+      seated.bot->act(clock_.elapsed_s, seated.observations, seated.actions);
+      queues_[seated.seat].offer(seated.seat, seated.actions, clock_.elapsed_s);
     }
     for (std::int64_t tick = 0; tick < plan.ticks && !halted(stop); ++tick) {
       if (stepper_.interpolates() && tick + 1 == plan.ticks) {
@@ -93,6 +105,11 @@ class Episode::Loop {
         scripted_seats_.push_back(seat);
       } else if (!script || !script->empty()) {
         events = events_for(seat, defaults);
+        if (std::unique_ptr<Bot> bot = scenario_->default_bot(seat)) {
+          bots_.push_back({seat, std::move(bot),
+                           std::vector<double>(seats[seat].observations.size()),
+                           std::vector<double>(seats[seat].actions.size())});
+        }
       }
       queues_.emplace_back(seats[seat], std::move(events), timing_.input_timing);
     }
@@ -163,6 +180,7 @@ class Episode::Loop {
   World world_;
   std::unique_ptr<Scenario> scenario_;
   std::vector<InputQueue> queues_;
+  std::vector<SeatedBot> bots_;
   std::vector<SeatInput> inputs_;
   std::vector<std::size_t> scripted_seats_;
   std::vector<BodyState> before_last_tick_;

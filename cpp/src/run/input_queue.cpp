@@ -25,6 +25,15 @@ void InputQueue::admit(const FrameSpan& frame) {
   }
 }
 
+void InputQueue::offer(std::size_t seat, std::span<const double> actions, double at_s) {
+  offered_values_.resize(actions.size());
+  for (std::size_t action = 0; action < actions.size(); ++action) {
+    if (std::exchange(offered_values_[action], actions[action]) != actions[action]) {
+      waiting_.push_back({{at_s, seat, action, actions[action]}});
+    }
+  }
+}
+
 SeatInput InputQueue::peek_waiting(double start_s, double dt_s) {
   peeked_values_ = values_;
   changes_.clear();

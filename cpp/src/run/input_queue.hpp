@@ -28,6 +28,9 @@ class InputQueue {
     }
   }
 
+  /// Takes the actions that a bot chose as a frame started. The next step gets them.
+  void offer(std::size_t seat, std::span<const double> actions, double at_s);
+
   /// The input for a step that may yet be shortened. It is valid until the next call.
   SeatInput peek(double start_s, double dt_s) {
     return waiting_.empty() ? SeatInput{values_} : peek_waiting(start_s, dt_s);
@@ -60,6 +63,7 @@ class InputQueue {
   std::size_t admitted_ = 0;
   std::vector<Waiting> waiting_;
   std::vector<double> values_;
+  std::vector<double> offered_values_;
   std::vector<double> peeked_values_;
   std::vector<ActionChange> changes_;
 };

@@ -50,8 +50,9 @@ void Plan::check_points(const std::function<void()>& watch) {
   std::int64_t with_capture = 0;
   // Preparing a point loads its assets, and throws if it cannot run.
   for (std::int64_t index = 0; index < points_; ++index) {
+    const std::size_t bytes_before = assets_->bytes();
     with_capture += point(index).setup->playback ? 1 : 0;
-    if (watch && index % kPointsBetweenWatches == 0) {
+    if (watch && (index % kPointsBetweenWatches == 0 || assets_->bytes() != bytes_before)) {
       watch();
     }
   }
@@ -141,10 +142,9 @@ Point Plan::point(std::int64_t index) const {
   }
 
   EpisodeSetup setup{
-      .type = type_,
-      .conditions = Conditions::schema().bind(values),
-      .make_scenario = type_->prepare(std::span(values).subspan(first_own), *assets_),
-      .script = script_};
+      .type = type_, .conditions = Conditions::schema().bind(values), .script = script_};
+  setup.make_scenario = type_->prepare(std::span(values).subspan(first_own), *assets_,
+                                       capabilities_of(setup.conditions.engine));
   if (const Timing& timing = setup.conditions.timing; !timing.capture.empty()) {
     setup.playback = load_playback(*assets_, timing.capture, timing.capture_app);
   }

@@ -1,3 +1,4 @@
+#include "feelbench/parameter.hpp"
 #include "support/checks.hpp"
 #include "trials.hpp"
 
@@ -48,6 +49,30 @@ TEST_P(Bodies, MeetOnlyOnLayersThatBothList) {
   rig.run(1);
   EXPECT_NEAR(rig.state(solid).position_m.y, 0.5, 0.005);
   EXPECT_LT(rig.state(ghost).position_m.y, -4);
+}
+
+TEST_P(Bodies, StopAndStartMeetingWhenTheirLayersChange) {
+  rig.add_ground();
+  const BodyId ball = rig.add_body({.shape = Circle{0.5}, .state = {{0, 0.5}}});
+  rig.run(0.5);
+  rig.set_collides_with(ball, 0);
+  rig.run(0.2);
+  EXPECT_NEAR(rig.state(ball).velocity_m_s.y, -2, 0.01);
+  rig.set_collides_with(ball, kAllLayers);
+  rig.run(2);
+  EXPECT_NEAR(rig.state(ball).position_m.y, 0.5, 0.01);
+}
+
+TEST_P(Bodies, ACircleRestsOnItsNewRadius) {
+  rig.add_ground();
+  const BodyId ball = rig.add_body({.shape = Circle{0.5}, .state = {{0, 0.5}}});
+  for (const double radius_m : {0.8, 0.2}) {
+    rig.set_radius(ball, radius_m);
+    rig.run(2);
+    EXPECT_NEAR(rig.state(ball).position_m.y, radius_m, 0.01);
+  }
+  EXPECT_THAT(refusal([&] { rig.set_radius(ball, kNoValue); }), HasSubstr("radius_m must be"));
+  EXPECT_THAT(refusal([&] { rig.set_radius(rig.add_body({}), 1); }), HasSubstr("only a circle"));
 }
 
 TEST_P(Bodies, AFastOneStopsAtAThinWallOnlyWithContinuousCollision) {

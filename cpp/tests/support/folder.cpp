@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "core/text_file.hpp"
+#include "core/input_file.hpp"
 #include "feelbench/error.hpp"
 
 namespace feelbench {

@@ -150,6 +150,21 @@ class Box2dBackend final : public Backend {
     bodies_[body]->SetMassData(&data);
   }
 
+  void set_radius(Index index, double radius_m) override {
+    b2Body& body = *bodies_[index];
+    body.GetFixtureList()->GetShape()->m_radius = narrow(radius_m);
+    body.SetTransform(body.GetPosition(), body.GetAngle());  // Tells the broad phase.
+  }
+
+  void set_collides_with(Index index, Layers layers) override {
+    b2Body& body = *bodies_[index];
+    b2Filter filter = body.GetFixtureList()->GetFilterData();
+    filter.maskBits = layers;
+    body.GetFixtureList()->SetFilterData(filter);
+    body.SetTransform(body.GetPosition(),
+                      body.GetAngle());  // Finds new pairs before the next step.
+  }
+
   void apply_force(Index body, Vec2 force_n, double torque_n_m) override {
     bodies_[body]->ApplyForceToCenter(narrow(force_n), false);
     bodies_[body]->ApplyTorque(narrow(torque_n_m), false);

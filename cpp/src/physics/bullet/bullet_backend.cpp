@@ -107,6 +107,20 @@ class BulletBackend final : public Backend {
     body.updateInertiaTensor();
   }
 
+  void set_radius(Index index, double radius_m) override {
+    PlanarBody& body = *bodies_[index];
+    static_cast<btSphereShape&>(*body.shape).setUnscaledRadius(narrow(radius_m));
+    body.setCcdSweptSphereRadius(narrow(radius_m));
+    // Contact points are kept from step to step, and these lie on the old surface.
+    broad_phase_.getOverlappingPairCache()->cleanProxyFromPairs(body.getBroadphaseHandle(),
+                                                                &dispatcher_);
+    dynamics_.updateSingleAabb(&body);
+  }
+
+  void set_collides_with(Index body, Layers layers) override {
+    dynamics_.set_collides_with(*bodies_[body], layers);
+  }
+
   void apply_force(Index body, Vec2 force_n, double torque_n_m) override {
     bodies_[body]->applyCentralForce(lift(force_n));
     bodies_[body]->applyTorque(lift({}, torque_n_m));

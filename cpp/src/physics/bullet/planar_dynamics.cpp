@@ -144,6 +144,12 @@ void PlanarDynamics::remove(PlanarBody& body) {
   removeRigidBody(&body);
 }
 
+void PlanarDynamics::set_collides_with(PlanarBody& body, Layers layers) {
+  body.getBroadphaseProxy()->m_collisionFilterMask =
+      body.isStaticOrKinematicObject() ? dynamic_filter(layers) : any_filter(layers);
+  refreshBroadphaseProxy(&body);
+}
+
 bool PlanarDynamics::is_clear(const btVector3& from, const btVector3& to, btScalar radius_m,
                               int filter, const PlanarBody* self) const {
   const btVector3 low(std::min(from.x(), to.x()) - radius_m, std::min(from.y(), to.y()) - radius_m,

@@ -45,6 +45,7 @@ class PlanarDynamics final : public btDiscreteDynamicsWorld {
 
   void add(PlanarBody& body, const BodyDef& def);
   void remove(PlanarBody& body);
+  void set_collides_with(PlanarBody& body, Layers layers);
 
   /// True if no body that `filter` lets in, other than `self`, is near a sphere's path. It costs a
   /// fraction of a ray or a sweep that misses, as most do.

@@ -1,4 +1,4 @@
-#include "core/text_file.hpp"
+#include "core/input_file.hpp"
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@
 
 namespace feelbench {
 
-std::string read_text_file(const std::string& path, std::size_t max_megabytes) {
+std::string read_file(const std::string& path, std::size_t max_megabytes) {
   const std::string action = "cannot read " + in_quotes(path);
   // Only a regular file has a size, so this also refuses pipes and devices that never end.
   std::error_code error;
@@ -26,12 +26,18 @@ std::string read_text_file(const std::string& path, std::size_t max_megabytes) {
     throw BadInput(fmt::format("{}: it is larger than the limit of {} MB", action, max_megabytes));
   }
 
-  std::string text(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text))) {
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
     throw FileError(errno, action);
   }
+  return bytes;
+}
+
+std::string read_text_file(const std::string& path, std::size_t max_megabytes) {
+  std::string text = read_file(path, max_megabytes);
   if (text.find('\0') != std::string::npos) {
-    throw BadInput(action + ": it is binary or UTF-16; save it as UTF-8 text");
+    throw BadInput(fmt::format("cannot read {}: it is binary or UTF-16; save it as UTF-8 text",
+                               in_quotes(path)));
   }
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) {
