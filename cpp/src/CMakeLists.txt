@@ -14,14 +14,23 @@ feelbench_layer(clock ABOVE core
           tool_table.cpp
   USES nlohmann_json::nlohmann_json)
 
+feelbench_layer(terrain ABOVE core
+  SOURCES arena_tree.cpp compose.cpp dequantize.cpp heightmap.cpp jpeg.cpp level.cpp map_assets.cpp
+          normal_map.cpp normal_options.cpp png.cpp relief.cpp sampler.cpp shapes.cpp spline.cpp
+          stencil.cpp thin_plate.cpp workers.cpp
+  USES hwy::hwy PkgConfig::spng PkgConfig::turbojpeg TBB::tbb)
+
 feelbench_layer(scenario ABOVE physics
   SOURCES conditions.cpp registry.cpp)
 
-feelbench_layer(games ABOVE scenario
+feelbench_layer(games ABOVE scenario terrain
   SOURCES builtin_scenarios.cpp
           character/celeste_jump.cpp character/character.cpp character/exact_jump.cpp
           character/in_the_dark_jumps.cpp character/jump_law.cpp character/smb_jump.cpp
-          platformer/jump.cpp platformer/jump_stage.cpp)
+          platformer/jump.cpp platformer/jump_stage.cpp
+          tops/arena.cpp tops/baked_arena.cpp tops/battle_bots.cpp tops/battle_settings.cpp
+          tops/normals.cpp tops/planar_top.cpp tops/rigid_top.cpp tops/top.cpp tops/top_battle.cpp
+          tops/wall_probe.cpp tops/wall_ride.cpp)
 
 feelbench_layer(run ABOVE scenario clock
   SOURCES episode.cpp input_queue.cpp plan.cpp playback.cpp script.cpp sweep.cpp

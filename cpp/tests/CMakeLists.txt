@@ -10,7 +10,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(feelbench_tests ${sources})
 set_target_properties(feelbench_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(feelbench_tests PRIVATE
-  feelbench::files feelbench::games feelbench_trials GTest::gmock rapidcheck)
+  feelbench::files feelbench::games feelbench_trials GTest::gmock hwy::hwy rapidcheck)
 # The time goes in the library, and optimising the tests themselves would double their build.
 target_compile_options(feelbench_tests PRIVATE -O0)
 

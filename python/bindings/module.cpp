@@ -9,6 +9,7 @@
 #include "core/sheet.hpp"
 #include "files/metadata.hpp"
 #include "sweeps.hpp"
+#include "terrain.hpp"
 
 // The private half of the Python package. _native.pyi describes it.
 
@@ -83,6 +84,7 @@ PYBIND11_MODULE(_native, module) {
 
   bindings::bind_notes(module);
   bindings::bind_sweeps(module);
+  bindings::bind_terrain(module);
   module.def("scenario_names", bindings::scenario_names);
   module.def("describe", [](const std::string& name) {
     return describe_json(*builtin_scenarios().find(name));

@@ -9,34 +9,16 @@
 #include "files/experiment.hpp"
 #include "files/layout.hpp"
 #include "files/table.hpp"
+#include "interop.hpp"
 #include "run/playback.hpp"
 #include "run/script.hpp"
+#include "terrain.hpp"
+#include "terrain/map_assets.hpp"
 
 namespace py = pybind11;
 
 namespace feelbench::bindings {
 namespace {
-
-// Values arrive as text, so that Python and the command line accept and refuse the same things.
-using Texts = std::vector<std::string>;
-using NamedTexts = std::vector<std::pair<std::string, std::string>>;
-
-std::vector<Setting> settings_of(const NamedTexts& texts) {
-  std::vector<Setting> settings;
-  settings.reserve(texts.size());
-  for (const auto& [name, text] : texts) {
-    settings.push_back({name, text});
-  }
-  return settings;
-}
-
-/// Lets Ctrl-C in. For use while the GIL is released.
-void check_signals() {
-  const py::gil_scoped_acquire acquire;
-  if (PyErr_CheckSignals() != 0) {
-    throw py::error_already_set();
-  }
-}
 
 /// A sweep whose arguments are still being gathered.
 struct Draft {
@@ -46,6 +28,10 @@ struct Draft {
   [[nodiscard]] std::string add_capture(
       const py::array_t<double, py::array::c_style>& frames_s) const {
     return add_playback(*assets, {frames_s.data(), frames_s.data() + frames_s.size()});
+  }
+
+  [[nodiscard]] std::string add_heights(const py::array& heights) const {
+    return add_heightmap(*assets, view_of(heights));
   }
 
   void override_with(const NamedTexts& settings, std::vector<Axis> axes) {
@@ -175,6 +161,7 @@ void bind_sweeps(py::module_& module) {
   py::class_<Draft>(module, "Draft")
       .def(py::init<const std::string&>())
       .def("add_capture", &Draft::add_capture)
+      .def("add_heights", &Draft::add_heights)
       .def("override_with", &Draft::override_with)
       .def("set_script", &Draft::set_script)
       .def("set_seeds", &Draft::set_seeds)

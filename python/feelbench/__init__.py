@@ -9,7 +9,20 @@ from feelbench._catalogue import describe, scenarios
 from feelbench._results import load_results
 from feelbench._run import Result, run
 from feelbench._sweep import sweep
+from feelbench._terrain import Ground, load_heightmap, normal_map, sample_arena
 
 __version__: str = _native.VERSION
 
-__all__ = ["Result", "describe", "load_frame_times", "load_results", "run", "scenarios", "sweep"]
+__all__ = [
+    "Ground",
+    "Result",
+    "describe",
+    "load_frame_times",
+    "load_heightmap",
+    "load_results",
+    "normal_map",
+    "run",
+    "sample_arena",
+    "scenarios",
+    "sweep",
+]

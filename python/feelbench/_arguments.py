@@ -1,12 +1,14 @@
 """Turns Python arguments into the text that the library reads from flags and files."""
 
 import itertools
+import json
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
 from feelbench import _native
 
@@ -23,6 +25,43 @@ def text_of(value: object) -> bytes:
     return text
 
 
+def tree_text_of(tree: object) -> bytes:
+    """A dict as JSON. A string is already a name or JSON."""
+    if not isinstance(tree, Mapping):
+        return text_of(tree)
+    try:
+        return text_of(json.dumps(tree, default=_plain))
+    except (TypeError, RecursionError) as error:
+        raise ValueError(f"a tree can hold only dicts, lists, numbers and names: {error}") from None
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(f"it has a {type(value).__name__}")
+
+
+def heights_of(heights: ArrayLike) -> NDArray[Any]:
+    """As the kernels take them, copied only if they need to be."""
+    array = np.asarray(heights)
+    if array.ndim != 2:
+        raise ValueError(f"heights must be a 2-D array, not one of shape {array.shape}")
+    _native.check_map_size(*array.shape)
+    if np.ma.is_masked(heights):
+        raise ValueError("heights has masked samples; fill them in first")
+    if array.dtype.kind == "u" and array.itemsize <= 2:
+        return np.require(array, array.dtype.newbyteorder("="), "CA")
+    if array.dtype.kind != "f":
+        raise ValueError(
+            f"heights must be uint8, uint16 or floats, not {array.dtype}, whose full range would "
+            "be a guess; convert them with astype"
+        )
+    with np.errstate(over="ignore"):  # What overflows is refused later, with its position.
+        return np.require(array, np.float32, "CA")
+
+
 def draft_of(
     scenario: StrPath, grid: Grid | None, params: Mapping[str, Any], script: Script | None
 ) -> _native.Draft:
@@ -35,13 +74,15 @@ def draft_of(
 
 
 def _is_single(value: object) -> bool:
-    is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
     return not is_list or getattr(value, "ndim", 1) == 0
 
 
 def _value_of(draft: _native.Draft, name: object, value: Any) -> bytes:
     if _is_single(value):
-        return text_of(value)
+        return tree_text_of(value)
+    if str(name).lower() == "heightmap":
+        return text_of(draft.add_heights(heights_of(value)))
     if str(name).lower() != "capture":
         raise ValueError(f"{name} takes one value; to try several, put them in a sweep's grid")
     frames_s = np.ascontiguousarray(value, dtype=np.float64)

@@ -38,7 +38,8 @@ def run(
     """Runs one episode of a scenario, given by name or as a scenario file.
 
     `script` replaces the scenario's own input with events such as `{"at_s": 0.1, "jump": 1}`.
-    Other keywords set parameters. `capture` takes a path or an array of seconds.
+    Other keywords set parameters. `capture` takes a path or an array of seconds,
+    `heightmap` a path or a 2-D array, and `arena` a name or a dict.
     """
     draft = draft_of(scenario, None, params, script)
     draft.set_seeds(b"1")

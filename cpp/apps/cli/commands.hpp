@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,9 +22,18 @@ struct RunFlags {
   bool timing = false;
 };
 
+/// The flags of `feelbench normals`.
+struct NormalsFlags {
+  std::string heightmap;
+  std::string out;
+  std::optional<std::string> size;
+  std::map<std::string, std::optional<std::string>> options;  ///< By their names in NormalOptions.
+};
+
 void list_scenarios();
 void describe_scenario(const std::string& name, bool as_json);
 void summarise_frames(const std::string& path, const std::string& app, bool as_json);
+void write_normal_map(const NormalsFlags& flags);
 
 /// False if an expectation failed.
 bool run(const RunFlags& flags);

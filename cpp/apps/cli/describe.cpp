@@ -2,6 +2,7 @@
 
 #include "commands.hpp"
 #include "core/text.hpp"
+#include "core/tree.hpp"
 #include "feelbench/registry.hpp"
 #include "files/metadata.hpp"
 #include "terminal.hpp"
@@ -42,7 +43,7 @@ Rows preset_rows(const ScenarioType& type) {
     std::vector<std::string> values;
     values.reserve(preset.settings.size());
     for (const auto& [name, value] : preset.settings) {
-      values.push_back(name + "=" + to_text(value));
+      values.push_back(name + "=" + (is_nested(to_text(value)) ? "{...}" : to_text(value)));
     }
     rows.push_back({preset.name, with_choices(preset.help, values)});
   }
@@ -88,8 +89,13 @@ void describe_scenario(const std::string& name, bool as_json) {
   print_section("Parameters, with their defaults", parameter_rows(*type));
   print_section("Metrics", metric_rows(*type));
   print_section("Presets", preset_rows(*type));
-  for (const Seat& seat : type->seats) {
-    print_section("Seat " + seat.name, seat_rows(seat));
+  std::vector<std::string> alike;
+  for (auto seat = type->seats.begin(); seat != type->seats.end(); ++seat) {
+    alike.push_back(seat->name);
+    if (seat + 1 == type->seats.end() || seat_rows(seat[1]) != seat_rows(*seat)) {
+      print_section((alike.size() > 1 ? "Seats " : "Seat ") + joined(alike), seat_rows(*seat));
+      alike.clear();
+    }
   }
 }
 

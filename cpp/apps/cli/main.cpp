@@ -57,6 +57,8 @@ class CommandLine {
         ->type_name("NAME");
     frames_->add_flag("--json", as_json_, "Print JSON");
 
+    declare_normals();
+
     for (const Verb& verb : python_verbs()) {
       app_.add_subcommand(verb.name, verb.help);
     }
@@ -103,10 +105,31 @@ class CommandLine {
     run_->add_flag("--timing", flags_.timing, "Add the real time that each row took");
   }
 
+  void declare_normals() {
+    NormalsFlags& flags = normals_flags_;
+    normals_ = app_.add_subcommand("normals", "Make a normal map from a heightmap");
+    normals_->add_option("HEIGHTMAP", flags.heightmap, "A PNG, JPEG, .r16 or .raw file")
+        ->required();
+    normals_->add_option("-o,--out", flags.out, "Write 8-bit RGB here")
+        ->type_name("OUT.png")
+        ->required();
+    const auto option = [&](const char* flag, const char* name, const char* form,
+                            const char* help) {
+      normals_->add_option(flag, flags.options[name], help)->type_name(form);
+    };
+    option("--method", "method", "M", "central (default), sobel, topwar, bezier or dequantize");
+    option("--height-scale", "height_scale", "H", "Height of white above black (1)");
+    option("--spacing", "spacing", "S", "Distance between pixels, in the same unit (1)");
+    option("--y", "y", "up|down", "Green points up the image, as in OpenGL (default), or down");
+    option("--border", "border", "B", "one_sided (default), or wrap for a map that tiles");
+    normals_->add_option("--size", flags.size, "Of a raw file that is not square")
+        ->type_name("WxH");
+  }
+
   void hand_over_unless_built_in(char** arguments) const {
     const std::string verb = arguments[0];
     std::vector<std::string> names;
-    for (const CLI::App* command : {list_, describe_, run_, frames_}) {
+    for (const CLI::App* command : {list_, describe_, run_, frames_, normals_}) {
       if (command->get_name() == verb) {
         return;
       }
@@ -150,6 +173,8 @@ class CommandLine {
       describe_scenario(subject_, as_json_);
     } else if (frames_->parsed()) {
       summarise_frames(subject_, app_name_, as_json_);
+    } else if (normals_->parsed()) {
+      write_normal_map(normals_flags_);
     } else {
       print(app_.help());
     }
@@ -162,6 +187,7 @@ class CommandLine {
   CLI::App* describe_ = nullptr;
   CLI::App* run_ = nullptr;
   CLI::App* frames_ = nullptr;
+  CLI::App* normals_ = nullptr;
   CLI::Option* engine_ = nullptr;
   CLI::Option* sweep_ = nullptr;
   std::string subject_;
@@ -170,6 +196,7 @@ class CommandLine {
   std::vector<std::string> engines_;
   std::vector<std::string> sweeps_;
   RunFlags flags_;
+  NormalsFlags normals_flags_;
 };
 
 ExitCode report(const std::exception& error, ExitCode code) {

@@ -41,7 +41,30 @@ class EveryScenario : public EngineTest {
       sweep.axes.resize(1, {{"preset"}});
       sweep.axes.front().values.emplace_back(preset.name);
     }
+    shrink_maps(type, sweep, 64);
     return sweep;
+  }
+
+  static Sweep random_sweep(const ScenarioType& type, int seed) {
+    Random random(seed, "parameters");
+    const double share_drawn = random.unit();
+    Sweep sweep{.scenario = type.name, .first_seed = seed};
+    for (const Parameter& parameter : type.parameters) {
+      if (random.unit() < share_drawn) {
+        sweep.settings.push_back({parameter.name, draw(parameter, random)});
+      }
+    }
+    sweep.settings.push_back({"engine", engine_name()});
+    sweep.settings.push_back({"duration_s", random.between(0.001, 2)});
+    shrink_maps(type, sweep, std::round(random.between(8, 40)));
+    return sweep;
+  }
+
+  /// A full-sized map takes as long to make as a thousand episodes, and has tests of its own.
+  static void shrink_maps(const ScenarioType& type, Sweep& sweep, double side_px) {
+    if (std::ranges::count(type.parameters, "map_px", &Parameter::name) > 0) {
+      sweep.settings.push_back({"map_px", side_px});
+    }
   }
 };
 ON_BOTH_ENGINES(EveryScenario);
@@ -78,16 +101,11 @@ TEST_P(EveryScenario, SurvivesRandomParametersFromItsDeclaredRanges) {
     int diverged = 0;
     for (int seed = 0; seed < kDraws; ++seed) {
       SCOPED_TRACE(type->name + ", seed " + std::to_string(seed));
-      Random random(seed, "parameters");
-      const double share_drawn = random.unit();
-      Sweep sweep{.scenario = type->name, .first_seed = seed};
-      for (const Parameter& parameter : type->parameters) {
-        if (random.unit() < share_drawn) {
-          sweep.settings.push_back({parameter.name, draw(parameter, random)});
-        }
+      const Sweep sweep = random_sweep(*type, seed);
+      if (!capabilities_of(GetParam()).has_3d &&
+          refusal([&] { Plan(builtin_scenarios(), sweep); }).ends_with("use engine=bullet")) {
+        continue;
       }
-      sweep.settings.push_back({"engine", engine_name()});
-      sweep.settings.push_back({"duration_s", random.between(0.001, 2)});
       const Results results(sweep, builtin_scenarios(), {.threads = 1, .trace = true});
       expect_finite(results);
       diverged += results.rows()[0].result.status == Status::diverged ? 1 : 0;

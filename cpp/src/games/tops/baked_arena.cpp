@@ -1,0 +1,130 @@
+#include "games/tops/baked_arena.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "core/angle.hpp"
+#include "terrain/map_assets.hpp"
+#include "terrain/workers.hpp"
+
+namespace feelbench {
+namespace {
+
+/// Visits every sample of a map, on all cores.
+template <class Visit>
+void for_each_sample(MapSize size, MapPlacement placement, const Visit& visit) {
+  Workers(std::nullopt).run(0, size.rows, [&](std::int64_t row) {
+    for (std::int64_t column = 0; column < size.columns; ++column) {
+      visit(row * size.columns + column, placement.point_m(size, row, column));
+    }
+  });
+}
+
+template <class Sample>
+std::vector<Sample> rounded(const std::vector<double>& heights_m, MapPlacement placement) {
+  std::vector<Sample> samples(heights_m.size());
+  std::ranges::transform(heights_m, samples.begin(), [&](double height_m) {
+    const double share = (height_m - placement.floor_m) / placement.height_m;
+    if constexpr (std::is_integral_v<Sample>) {
+      return static_cast<Sample>(std::lround(share * std::numeric_limits<Sample>::max()));
+    } else {
+      return static_cast<Sample>(share);
+    }
+  });
+  return samples;
+}
+
+/// The samples' full range runs from the lowest of them to the highest, which sets `placement`.
+Heightmap rasterise(const Sampler& terrain, const Baking& baking, MapPlacement& placement) {
+  Heightmap map{{baking.map_px, baking.map_px}};
+  std::vector<double> heights_m(map.size.count());
+  for_each_sample(map.size, placement, [&](std::int64_t i, Vec2 point_m) {
+    heights_m[i] = terrain.at(point_m).height_m;
+  });
+  const auto [low_m, high_m] = std::ranges::minmax(heights_m);
+  placement.floor_m = low_m;
+  placement.height_m = high_m > low_m ? high_m - low_m : 1;
+  if (baking.bits == SampleBits::eight) {
+    map.samples = rounded<std::uint8_t>(heights_m, placement);
+  } else if (baking.bits == SampleBits::sixteen) {
+    map.samples = rounded<std::uint16_t>(heights_m, placement);
+  } else {
+    map.samples = rounded<float>(heights_m, placement);
+  }
+  return map;
+}
+
+double angle_deg(std::span<const float> normal, Vec2 slope) {
+  const Vec2 lean{normal[0], normal[1]};
+  const double sine = std::hypot(length(lean + slope * normal[2]), cross(lean, slope));
+  return degrees(std::atan2(sine, normal[2] - dot(lean, slope)));
+}
+
+void score(BakedArena& arena, const Normals& normals, const Baking& baking,
+           MapPlacement placement) {
+  const MapSize size{baking.map_px, baking.map_px};
+  const double half_m = placement.spacing_m * baking.map_px / 2;
+  std::vector<double> errors_deg(size.count(), kNoValue);
+  for_each_sample(size, placement, [&](std::int64_t i, Vec2 point_m) {
+    const double out = length(point_m) / half_m;
+    if (out >= baking.score_from && out <= baking.score_to) {
+      if (const Ground ground = arena.exact->at(point_m); !ground.hole) {
+        errors_deg[i] = angle_deg(std::span(normals).subspan(3 * i, 3), ground.slope);
+      }
+    }
+  });
+  std::erase_if(errors_deg, [](double error) { return std::isnan(error); });
+  if (errors_deg.empty()) {
+    return;
+  }
+  arena.mean_error_deg =
+      std::reduce(errors_deg.begin(), errors_deg.end()) / static_cast<double>(errors_deg.size());
+  const auto p99 = errors_deg.begin() + (std::ssize(errors_deg) - 1) * 99 / 100;
+  std::nth_element(errors_deg.begin(), p99, errors_deg.end());
+  arena.p99_error_deg = *p99;
+  arena.max_error_deg = *std::max_element(p99, errors_deg.end());
+}
+
+}  // namespace
+
+void Baking::declare(Schema<Baking>& schema) {
+  schema.add(
+      "map_px", &Baking::map_px,
+      {.unit = "px", .min = 8, .max = 8192, .help = "Side of the heightmap that is generated"});
+  schema.add("bits", &Baking::bits,
+             {.choices = {"8", "16", "32"}, .help = "Depth of its samples; 32 is floats"});
+  schema.add(
+      "score_from", &Baking::score_from,
+      {.max = 1.5, .help = "Inner radius of the ring that is scored; the map's edge is at 1"});
+  schema.add("score_to", &Baking::score_to, {.max = 1.5, .help = "Its outer radius"});
+}
+
+std::shared_ptr<const BakedArena> bake(Assets& assets, const ArenaSettings& settings,
+                                       const std::string& own_arena, const Baking& baking) {
+  const std::string key =
+      fmt::format("baked\n{}\n{}\n{} {} {} {}", own_arena, settings.key(), baking.map_px,
+                  static_cast<int>(baking.bits), baking.score_from, baking.score_to);
+  return assets.get<BakedArena>(key, [&] {
+    // An image has no exact normals, so its central differences stand in for them.
+    ArenaSettings source = settings;
+    source.method = NormalMethod::central;
+    source.normal_map.clear();
+    const auto arena = std::make_shared<BakedArena>(BakedArena{source.build(assets, own_arena)});
+
+    MapPlacement placement{settings.size_m / baking.map_px};
+    const auto heights = std::make_shared<Heightmap>(rasterise(*arena->exact, baking, placement));
+    const auto normals = settings.normal_map.empty()
+                             ? std::make_shared<Normals>(
+                                   normals_of(*heights, placement.normal_options(settings.method)))
+                             : load_normals(assets, settings.normal_map, *heights, placement);
+    score(*arena, *normals, baking, placement);
+    arena->map = make_relief(heights, normals, placement, false);
+    return Asset<BakedArena>{.content = arena, .bytes = heights->size.count() * 4 * sizeof(float)};
+  });
+}
+
+}  // namespace feelbench

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "feelbench/registry.hpp"
+
+namespace feelbench {
+
+ScenarioType normals_scenario();
+ScenarioType wall_ride_scenario();
+ScenarioType top_battle_scenario();
+
+}  // namespace feelbench

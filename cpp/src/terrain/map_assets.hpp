@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "feelbench/assets.hpp"
+#include "terrain/relief.hpp"
+
+// A run's heightmaps and normal maps, each loaded once.
+
+namespace feelbench {
+
+/// `size` is "WxH", or empty.
+std::shared_ptr<const Heightmap> load_heightmap(Assets& assets, const std::string& path,
+                                                const std::string& size);
+
+/// Gives heights from memory a name, which load_heightmap() then takes in place of a path.
+std::string add_heightmap(Assets& assets, const HeightView& heights);
+
+/// A saved normal map, which must be the size of these heights. The first load warns if it does not
+/// look like theirs.
+std::shared_ptr<const Normals> load_normals(Assets& assets, const std::string& path,
+                                            const Heightmap& heights, MapPlacement placement);
+
+}  // namespace feelbench

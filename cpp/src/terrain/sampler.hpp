@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "feelbench/vec2.hpp"
+
+namespace feelbench {
+
+/// The terrain at one point.
+struct Ground {
+  double height_m = 0;
+  Vec2 slope;  ///< The gradient of the height: it points uphill.
+  bool hole = false;
+};
+
+struct HeightRange {
+  double low_m = 0;
+  double high_m = 0;
+};
+
+/// Terrain over the whole plane, from a formula or an image. It is immutable, so threads share it.
+class Sampler {
+ public:
+  virtual ~Sampler() = default;
+
+  [[nodiscard]] virtual Ground at(Vec2 point_m) const = 0;
+
+  /// Holds every height along a segment. It may be wider, but closes in as the segment shrinks.
+  [[nodiscard]] virtual HeightRange range(Vec2 from_m, Vec2 to_m) const = 0;
+};
+
+using SamplerPtr = std::shared_ptr<const Sampler>;
+
+/// A straight path, measured in metres from its start.
+struct Path {
+  Vec2 start_m;
+  Vec2 direction;
+
+  [[nodiscard]] Vec2 at(double distance_m) const { return start_m + direction * distance_m; }
+};
+
+/// How finely first_above() resolves a path.
+inline constexpr double kPathResolutionM = 1e-4;
+
+/// The first distance, between two along a path, at which the ground is higher than `level_m`.
+///
+/// It passes over a stretch only once Sampler::range() has shown it to be clear, so nothing wider
+/// than kPathResolutionM is missed, however long the path.
+std::optional<double> first_above(const Sampler& terrain, const Path& path, double from_m,
+                                  double to_m, double level_m);
+
+}  // namespace feelbench

@@ -1,0 +1,184 @@
+#include "terrain/shapes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "core/angle.hpp"
+#include "terrain/compose.hpp"
+
+// A shape is a profile, with a single peak, of a distance from a point or from a line.
+
+namespace feelbench {
+namespace {
+
+/// A height from 0 to 1, and its derivative.
+struct Rise {
+  double share = 0;
+  double per_m = 0;
+};
+
+struct Span {
+  double low = 0;
+  double high = 0;
+};
+
+struct FromPoint {
+  Vec2 centre_m;
+
+  [[nodiscard]] double distance_m(Vec2 point_m) const { return length(point_m - centre_m); }
+
+  [[nodiscard]] Vec2 gradient(Vec2 point_m, double distance_m) const {
+    return distance_m > 0 ? (point_m - centre_m) / distance_m : Vec2{};
+  }
+
+  [[nodiscard]] Span span(Vec2 from_m, Vec2 to_m) const {
+    const Vec2 along_m = to_m - from_m;
+    const double squared = dot(along_m, along_m);
+    const double nearest =
+        squared > 0 ? std::clamp(dot(centre_m - from_m, along_m) / squared, 0.0, 1.0) : 0;
+    return {distance_m(from_m + along_m * nearest), std::max(distance_m(from_m), distance_m(to_m))};
+  }
+};
+
+struct FromLine {
+  Vec2 direction;
+
+  [[nodiscard]] double distance_m(Vec2 point_m) const { return dot(point_m, direction); }
+  [[nodiscard]] Vec2 gradient(Vec2 /*point_m*/, double /*distance_m*/) const { return direction; }
+
+  [[nodiscard]] Span span(Vec2 from_m, Vec2 to_m) const {
+    const double from = distance_m(from_m);
+    const double to = distance_m(to_m);
+    return {std::min(from, to), std::max(from, to)};
+  }
+};
+
+template <class Measure, class Profile>
+class Shape final : public Sampler {
+ public:
+  Shape(Measure measure, Profile profile, double peak_m, double height_m)
+      : measure_(measure), profile_(profile), peak_m_(peak_m), height_m_(height_m) {}
+
+  [[nodiscard]] Ground at(Vec2 point_m) const override {
+    const double distance_m = measure_.distance_m(point_m);
+    const Rise rise = profile_(distance_m);
+    if (rise.per_m == 0) {
+      return {height_m_ * rise.share};
+    }
+    return {height_m_ * rise.share,
+            measure_.gradient(point_m, distance_m) * (height_m_ * rise.per_m)};
+  }
+
+  [[nodiscard]] HeightRange range(Vec2 from_m, Vec2 to_m) const override {
+    const auto [near_m, far_m] = measure_.span(from_m, to_m);
+    const double least = std::min(profile_(near_m).share, profile_(far_m).share);
+    const double most = profile_(std::min(std::max(peak_m_, near_m), far_m)).share;
+    return {height_m_ * (height_m_ < 0 ? most : least), height_m_ * (height_m_ < 0 ? least : most)};
+  }
+
+ private:
+  Measure measure_;
+  Profile profile_;
+  double peak_m_;  ///< A distance at which the profile is highest.
+  double height_m_;
+};
+
+template <class Measure, class Profile>
+SamplerPtr shape_of(Measure measure, Profile profile, double peak_m, double height_m) {
+  return std::make_shared<Shape<Measure, Profile>>(measure, profile, peak_m, height_m);
+}
+
+/// Rises from `foot_m` over `run_m`, stays level for `top_m`, and drops sheer.
+template <class Measure>
+SamplerPtr ridge(Measure measure, double foot_m, double run_m, double top_m, double height_m) {
+  const auto profile = [=](double distance_m) -> Rise {
+    const double up = (distance_m - foot_m) / run_m;
+    const double down = 1 - (distance_m - foot_m - run_m - top_m) / kSheerM;
+    if (up <= 0 || down <= 0) {
+      return {};
+    }
+    if (up < 1) {
+      return {up, 1 / run_m};
+    }
+    return down < 1 ? Rise{down, -1 / kSheerM} : Rise{1};
+  };
+  return shape_of(measure, profile, foot_m + run_m, height_m);
+}
+
+FromLine facing(double direction_deg) { return {rotated({1, 0}, radians(direction_deg))}; }
+
+class HoleMask final : public Sampler {
+ public:
+  explicit HoleMask(double radius_m) : radius_m_(radius_m) {}
+
+  [[nodiscard]] Ground at(Vec2 point_m) const override {
+    return {.hole = dot(point_m, point_m) < radius_m_ * radius_m_};
+  }
+
+  [[nodiscard]] HeightRange range(Vec2 /*from_m*/, Vec2 /*to_m*/) const override { return {}; }
+
+ private:
+  double radius_m_;
+};
+
+}  // namespace
+
+SamplerPtr make_shape(const Bowl& bowl) {
+  const auto profile = [bowl](double r_m) -> Rise {
+    if (r_m >= bowl.radius_m) {
+      return {1};
+    }
+    const double reduced = std::pow(r_m / bowl.radius_m, bowl.power - 1) / bowl.radius_m;
+    return {reduced * r_m, reduced * bowl.power};
+  };
+  return shape_of(FromPoint{}, profile, bowl.radius_m, bowl.height_m);
+}
+
+SamplerPtr make_shape(const Dome& dome) {
+  const auto profile = [radius_m = dome.radius_m](double r_m) -> Rise {
+    const double per_m = std::numbers::pi / radius_m;
+    return r_m < radius_m
+               ? Rise{(1 + std::cos(r_m * per_m)) / 2, -std::sin(r_m * per_m) * per_m / 2}
+               : Rise{};
+  };
+  return shape_of(FromPoint{}, profile, 0, dome.height_m);
+}
+
+SamplerPtr make_shape(const Bumps& bumps) {
+  const auto profile = [radius_m = bumps.radius_m, kind = bumps.profile](double r_m) -> Rise {
+    constexpr double kGaussianReach = 9;  // Where it falls below a double's precision.
+    if (r_m >= radius_m * (kind == BumpProfile::cubic ? 1 : kGaussianReach)) {
+      return {};
+    }
+    const double q = r_m / radius_m;
+    if (kind == BumpProfile::cubic) {
+      return {1 - q * q * q, -3 * q * q / radius_m};
+    }
+    const double bell = std::exp(-q * q / 2);
+    return {bell, -q * bell / radius_m};
+  };
+  std::vector<SamplerPtr> each;
+  for (int i = 0; i < bumps.count; ++i) {
+    const Vec2 centre_m = rotated({bumps.ring_m, 0}, 2 * std::numbers::pi * i / bumps.count);
+    each.push_back(shape_of(FromPoint{centre_m}, profile, 0, bumps.height_m));
+  }
+  return combine(Combination::add, std::move(each));
+}
+
+SamplerPtr make_shape(const Ramp& ramp) {
+  const SamplerPtr along = ridge(facing(ramp.direction_deg), 0, ramp.length_m, 0, 1);
+  const SamplerPtr across =
+      ridge(facing(ramp.direction_deg + 90), -ramp.width_m / 2 - kSheerM, kSheerM, ramp.width_m, 1);
+  return scaled(combine(Combination::min, {along, across}), {.z = ramp.height_m});
+}
+
+SamplerPtr make_shape(const Wall& wall) {
+  return wall.radius_m > 0
+             ? ridge(FromPoint{}, wall.radius_m, wall.run_m, wall.thickness_m, wall.height_m)
+             : ridge(facing(wall.direction_deg), 0, wall.run_m, wall.thickness_m, wall.height_m);
+}
+
+SamplerPtr make_shape(const Hole& hole) { return std::make_shared<HoleMask>(hole.radius_m); }
+
+}  // namespace feelbench
