@@ -5,11 +5,6 @@ speed drifts moves both sides. A peer whose apexes differ from feelbench's stops
 """
 
 import functools
-import importlib.metadata
-import json
-import os
-import platform
-import re
 import signal
 import statistics
 import subprocess
@@ -17,11 +12,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from jump_peers import PyBulletScene, pybox2d_apex_px
+from measuring import on_one_core, quartiles, write_report
 
 import feelbench as fb
 
@@ -86,15 +83,6 @@ class Race:
         np.testing.assert_allclose(apexes_px, self._apexes_px, rtol=0, atol=0.05)
 
 
-def on_one_core(contender: Callable[[], float]) -> float:
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(cores)})
-    try:
-        return contender()
-    finally:
-        os.sched_setaffinity(0, cores)
-
-
 def peak_memory_mb(command: list[str]) -> float:
     """GNU time is small, whereas a child of this process would inherit its peak."""
     done = subprocess.run(["time", "-f", "%M", *command], check=True, capture_output=True)
@@ -137,9 +125,7 @@ def measure(engine: str, build: Path, out: Path) -> dict[str, Any]:
             for name in rounds[0]
         },
         "ratio_quartiles": {
-            f"{ours} / {peer}": np.quantile([r[ours] / r[peer] for r in rounds], [0.25, 0.5, 0.75])
-            .round(2)
-            .tolist()
+            f"{ours} / {peer}": quartiles([r[ours] / r[peer] for r in rounds])
             for ours, peer in pairs
         },
         "million_episodes_peak_mb": peak_memory_mb(race.command(1_000_000, 2)),
@@ -152,21 +138,11 @@ def measure(engine: str, build: Path, out: Path) -> dict[str, Any]:
 
 def main() -> None:
     build, report_path = map(Path, sys.argv[1:])
-    processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    report: dict[str, Any] = {
-        "command": "./dev bench",
-        "machine": f"{os.cpu_count()} cores of {''.join(processor[:1]) or platform.machine()}",
-        "versions": fb.sweep("jump").attrs["versions"]
-        | {"python": platform.python_version()}
-        | {"pybox2d": importlib.metadata.version("box2d")}
-        | {"pybullet": importlib.metadata.version("pybullet")},
-    }
     with tempfile.TemporaryDirectory() as folder:
-        for engine in ("box2d", "bullet"):
-            report[engine] = measure(engine, build, Path(folder) / "jump.csv")
-    text = json.dumps(report, indent=2)
-    report_path.write_text(text + "\n")
-    print(text)
+        out = Path(folder) / "jump.csv"
+        figures = {engine: measure(engine, build, out) for engine in ("box2d", "bullet")}
+    peers = {"pybox2d": version("box2d"), "pybullet": version("pybullet")}
+    write_report(report_path, peers, figures)
 
 
 if __name__ == "__main__":

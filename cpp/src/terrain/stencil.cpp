@@ -29,138 +29,240 @@ HWY_INLINE std::int64_t lanes() { return static_cast<std::int64_t>(hn::Lanes(Flo
 
 HWY_INLINE Vector load(const float* from) { return hn::LoadU(Floats(), from); }
 
+HWY_INLINE Vector difference(const float* a, const float* b) { return hn::Sub(load(a), load(b)); }
+
 template <class Sample>
-HWY_INLINE Vector load(const Sample* from) {
-  return hn::ConvertTo(Floats(),
-                       hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<Sample, Floats>(), from)));
+HWY_INLINE Vector difference(const Sample* a, const Sample* b) {
+  const hn::Rebind<Sample, Floats> narrow;
+  return hn::ConvertTo(Floats(), hn::Sub(hn::PromoteTo(Ints(), hn::LoadU(narrow, a)),
+                                         hn::PromoteTo(Ints(), hn::LoadU(narrow, b))));
 }
 
-/// Stores x, y and z vectors as xyz triples.
+/// The processor's own prefetching stops at the end of every page. A bad address does no harm.
+HWY_INLINE void prefetch_after(const void* address) {
+  constexpr std::uintptr_t kAheadBytes = 2048;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved past its array.
+  hwy::Prefetch(
+      reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(address) + kAheadBytes));
+}
+
+HWY_INLINE Vector inverse_sqrt(Vector square) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+  // These estimates have 12 bits or more, which one Newton step brings to a float's precision.
+  const Vector guess = hn::ApproximateReciprocalSqrt(square);
+  const Vector error = hn::NegMulAdd(hn::Mul(square, guess), guess, hn::Set(Floats(), 1));
+  return hn::MulAdd(hn::Mul(guess, hn::Set(Floats(), 0.5F)), error, guess);
+#else
+  return hn::Div(hn::Set(Floats(), 1), hn::Sqrt(square));
+#endif
+}
+
+struct Normal {
+  Vector x;
+  Vector y;
+  Vector z;
+};
+
+/// A normal whose z is 1.
+struct Lean {
+  Vector x;
+  Vector y;
+  Vector squared_length;
+};
+
+HWY_INLINE Normal unit(const Lean& lean) {
+  const Vector z = inverse_sqrt(lean.squared_length);
+  return {hn::Mul(lean.x, z), hn::Mul(lean.y, z), z};
+}
+
+/// Stores vectors of x, y and z as xyz triples.
 ///
 /// The number of lanes is no multiple of 3, so each lane takes an x in just one of the three
 /// vectors stored. One shuffle of each component and some blends therefore do it all.
+template <bool Streams>
 class FloatStore {
  public:
-  explicit FloatStore(bool streams) : streams_(streams) {
+  explicit FloatStore(float* out) : out_(out) {
     for (std::int64_t i = 0; i < 3 * lanes(); ++i) {
       pixels_[i % 3 * kMostLanes + i % lanes()] = static_cast<std::int32_t>(i / 3);
       components_[i] = static_cast<float>(i % 3);
     }
   }
 
-  /// The first pixel, from 1 on, whose address suits whole vectors.
-  static std::int64_t first_aligned(const float* row) {
-    std::int64_t column = 1;
-    while (column <= lanes() && !is_aligned(row + 3 * column)) {
-      ++column;
+  /// The first pixel from this one on that quickly() can take.
+  [[nodiscard]] std::int64_t align(std::int64_t pixel) const {
+    while (reinterpret_cast<std::uintptr_t>(out_ + 3 * pixel) % (lanes() * sizeof(float)) != 0) {
+      ++pixel;
     }
-    return column;
+    return pixel;
   }
 
-  HWY_INLINE void operator()(Vector x, Vector y, Vector z, float* to) const {
-    x = hn::TableLookupLanes(x, hn::SetTableIndices(Floats(), pixels_.data()));
-    y = hn::TableLookupLanes(y, hn::SetTableIndices(Floats(), &pixels_[kMostLanes]));
-    z = hn::TableLookupLanes(z, hn::SetTableIndices(Floats(), &pixels_[2 * kMostLanes]));
-    const Vector one = hn::Set(Floats(), 1);
+  HWY_INLINE void exactly(const Normal& normal, std::int64_t pixel) const {
     for (std::int64_t part = 0; part < 3; ++part) {
-      const Vector component = load(&components_[part * lanes()]);
-      const Vector mixed =
-          hn::IfThenElse(hn::Lt(component, one), x, hn::IfThenElse(hn::Eq(component, one), y, z));
-      if (streams_ && is_aligned(to)) {
-        hn::Stream(mixed, Floats(), to + part * lanes());
+      hn::StoreU(mixed(normal, part), Floats(), out_ + 3 * pixel + part * lanes());
+    }
+  }
+
+  HWY_INLINE void quickly(const Normal& normal, std::int64_t pixel) const {
+    for (std::int64_t part = 0; part < 3; ++part) {
+      float* to = out_ + 3 * pixel + part * lanes();
+      if constexpr (Streams) {
+        hn::Stream(mixed(normal, part), Floats(), to);
       } else {
-        hn::StoreU(mixed, Floats(), to + part * lanes());
+        prefetch_after(to);
+        hn::Store(mixed(normal, part), Floats(), to);
       }
     }
   }
 
  private:
-  static bool is_aligned(const float* address) {
-    return reinterpret_cast<std::uintptr_t>(address) % (hn::Lanes(Floats()) * sizeof(float)) == 0;
+  [[nodiscard]] HWY_INLINE Vector shuffled(Vector v, std::int64_t component) const {
+    return hn::TableLookupLanes(v, hn::SetTableIndices(Floats(), &pixels_[component * kMostLanes]));
   }
 
-  bool streams_;
+  [[nodiscard]] HWY_INLINE Vector mixed(const Normal& normal, std::int64_t part) const {
+    const Vector component = load(&components_[part * lanes()]);
+    const Vector one = hn::Set(Floats(), 1);
+    return hn::IfThenElse(
+        hn::Lt(component, one), shuffled(normal.x, 0),
+        hn::IfThenElse(hn::Eq(component, one), shuffled(normal.y, 1), shuffled(normal.z, 2)));
+  }
+
+  float* out_;
   std::array<std::int32_t, 3 * kMostLanes> pixels_{};
   std::array<float, 3 * kMostLanes> components_{};
 };
 
-struct ByteStore {
-  using Bytes = hn::Rebind<std::uint8_t, Floats>;
-
-  static std::int64_t first_aligned(const std::uint8_t* /*row*/) { return 1; }
-
-  static HWY_INLINE hn::Vec<Bytes> narrow(Vector n) {
-    const Vector level = hn::MulAdd(n, hn::Set(Floats(), 127.5F), hn::Set(Floats(), 128));
-    return hn::U8FromU32(hn::BitCast(hn::RebindToUnsigned<Floats>(), hn::ConvertTo(Ints(), level)));
+/// Packs a pixel's three bytes into its lane, and then closes the gaps that the fourth leaves.
+class ByteStore {
+ public:
+  explicit ByteStore(std::uint8_t* out) : out_(out) {
+    for (std::int64_t i = 0; i < lanes(); ++i) {
+      lanes_[i] = static_cast<std::int32_t>(std::min(i / 3 * 4 + i % 3, lanes() - 1));
+    }
   }
 
-  HWY_INLINE void operator()(Vector x, Vector y, Vector z, std::uint8_t* to) const {
-    hn::StoreInterleaved3(narrow(x), narrow(y), narrow(z), Bytes(), to);
+  static std::int64_t align(std::int64_t pixel) { return pixel; }
+
+  HWY_INLINE void exactly(const Normal& normal, std::int64_t pixel) const {
+    std::array<std::uint8_t, 4 * kMostLanes> bytes{};
+    write(normal, bytes.data());
+    std::copy_n(bytes.begin(), 3 * lanes(), out_ + 3 * pixel);
   }
+
+  /// Spills into the pixels that follow.
+  HWY_INLINE void quickly(const Normal& normal, std::int64_t pixel) const {
+    write(normal, out_ + 3 * pixel);
+  }
+
+ private:
+  /// Adding 2^23 rounds a float, and leaves the whole number in its low bytes.
+  static HWY_INLINE hn::Vec<Ints> level(Vector n) {
+    const Vector half = hn::Set(Floats(), 127.5F);
+    return hn::BitCast(Ints(), hn::Add(hn::MulAdd(n, half, half), hn::Set(Floats(), 0x1p23F)));
+  }
+
+  HWY_INLINE void write(const Normal& normal, std::uint8_t* to) const {
+    const auto packed = hn::Or(level(normal.x), hn::Or(hn::ShiftLeft<8>(level(normal.y)),
+                                                       hn::ShiftLeft<16>(level(normal.z))));
+#if HWY_TARGET == HWY_SCALAR
+    hwy::CopyBytes<4>(&packed.raw, to);
+#else
+    using Bytes = hn::Repartition<std::uint8_t, Floats>;
+    alignas(16) static constexpr std::array<std::uint8_t, 16> kClosed = {0, 1, 2,  4,  5,  6,
+                                                                         8, 9, 10, 12, 13, 14};
+    const auto blocks =
+        hn::TableLookupBytes(hn::BitCast(Bytes(), packed), hn::LoadDup128(Bytes(), kClosed.data()));
+    const auto whole = hn::TableLookupLanes(hn::BitCast(Ints(), blocks),
+                                            hn::SetTableIndices(Ints(), lanes_.data()));
+    hn::StoreU(hn::BitCast(Bytes(), whole), Bytes(), to);
+#endif
+  }
+
+  std::uint8_t* out_;
+  std::array<std::int32_t, kMostLanes> lanes_{};
 };
 
-/// One row's neighbourhood, with the gains folded into its weights.
+/// The stencil for rows that have their neighbours at the same offsets, with the gains folded in.
 template <bool HasSides, class Sample>
-struct RowKernel {
-  const Sample* above;
-  const Sample* middle;
-  const Sample* below;
+struct Kernel {
+  const Sample* samples;
+  std::int64_t up;
+  std::int64_t down;
   float side_ratio;  ///< To the middle difference's weight.
   float x_gain;
   float y_gain;
 
-  template <class Store, class Out>
-  HWY_INLINE void operator()(std::int64_t at, const Store& store, Out* row) const {
-    Vector x = hn::Sub(load(middle + at + 1), load(middle + at - 1));
-    Vector y = hn::Sub(load(below + at), load(above + at));
+  HWY_INLINE Lean operator()(std::int64_t pixel) const {
+    const Sample* middle = samples + pixel;
+    const Sample* above = middle + up;
+    const Sample* below = middle + down;
+    prefetch_after(below);
+    Vector x = difference(middle + 1, middle - 1);
+    Vector y = difference(below, above);
     if constexpr (HasSides) {
-      const Vector falling = hn::Sub(load(below + at + 1), load(above + at - 1));
-      const Vector rising = hn::Sub(load(above + at + 1), load(below + at - 1));
+      const Vector falling = difference(below + 1, above - 1);
+      const Vector rising = difference(above + 1, below - 1);
       x = hn::MulAdd(hn::Add(falling, rising), hn::Set(Floats(), side_ratio), x);
       y = hn::MulAdd(hn::Sub(falling, rising), hn::Set(Floats(), side_ratio), y);
     }
     x = hn::Mul(x, hn::Set(Floats(), x_gain));
     y = hn::Mul(y, hn::Set(Floats(), y_gain));
-    const Vector one = hn::Set(Floats(), 1);
-    const Vector z = hn::Div(one, hn::Sqrt(hn::MulAdd(x, x, hn::MulAdd(y, y, one))));
-    store(hn::Mul(x, z), hn::Mul(y, z), z, row + 3 * at);
+    return {x, y, hn::MulAdd(x, x, hn::MulAdd(y, y, hn::Set(Floats(), 1)))};
   }
 };
 
-/// Covers the columns from 1 up to `end`, which span a vector or more. The vectors at either end
-/// overlap their neighbours.
-template <class Kernel, class Store, class Out>
-HWY_INLINE void fill_row(const Kernel kernel, const Store& store, std::int64_t end, Out* row) {
-  kernel(1, store, row);
-  for (std::int64_t at = Store::first_aligned(row); at + lanes() < end; at += lanes()) {
-    kernel(at, store, row);
+/// Covers a run of pixels that spans a vector or more. The vectors at its ends overlap the others.
+template <class Kernel, class Store>
+HWY_INLINE void fill_run(const Kernel kernel, const Store store, std::int64_t first,
+                         std::int64_t end) {
+  store.exactly(unit(kernel(first)), first);
+  std::int64_t pixel = store.align(first);
+  if (pixel + 2 * lanes() <= end) {
+    // Three vectors are under way at once, since one is a chain too long for the processor to
+    // overlap.
+    Normal normal = unit(kernel(pixel));
+    Lean lean = kernel(pixel + lanes());
+    for (; pixel + 3 * lanes() <= end; pixel += lanes()) {
+      store.quickly(normal, pixel);
+      normal = unit(lean);
+      lean = kernel(pixel + 2 * lanes());
+    }
   }
-  kernel(end - lanes(), store, row);
+  for (; pixel < end; pixel += lanes()) {
+    const std::int64_t last = std::min(pixel, end - lanes());
+    store.exactly(unit(kernel(last)), last);
+  }
 }
 
 struct Band {
   MapSize size;
   Stencil stencil;
-  const NormalWriter& writer;
+  NormalWriter writer;
   std::int64_t first;
   std::int64_t end;
 };
 
-template <bool HasSides, class Sample, class Store, class Out>
-void fill_band(const Band& band, const Sample* samples, const Store store, Out* out) {
-  const std::int64_t columns = band.size.columns;
+/// Takes the inner rows as one long run, straight across their ends, and then mends those ends.
+template <bool HasSides, class Sample, class Store>
+HWY_NOINLINE void fill_band(const Band band, const Sample* samples, const Store& store) {
+  const auto [columns, rows] = band.size;
   const float weight = 1 - 2 * band.stencil.side;
   const bool fits_vectors = columns - 2 >= lanes();
-  for (std::int64_t row = band.first; row < band.end; ++row) {
-    if (fits_vectors) {
-      const Neighbours y = Neighbours::of(row, band.size.rows, band.stencil.border);
-      const RowKernel<HasSides, Sample> kernel{
-          samples + y.before * columns,    samples + row * columns,
-          samples + y.after * columns,     band.stencil.side / weight,
-          band.writer.x_gain * weight / 2, band.writer.y_gain * weight * y.per_step};
-      fill_row(kernel, store, columns - 1, out + 3 * row * columns);
-    }
-    for (std::int64_t column = 0; column < columns; column += fits_vectors ? columns - 1 : 1) {
+  for (std::int64_t row = band.first; fits_vectors && row < band.end;) {
+    const std::int64_t end = row == 0 || row == rows - 1 ? row + 1 : std::min(band.end, rows - 1);
+    const Neighbours y = Neighbours::of(row, rows, band.stencil.border);
+    const Kernel<HasSides, Sample> kernel{samples,
+                                          (y.before - row) * columns,
+                                          (y.after - row) * columns,
+                                          band.stencil.side / weight,
+                                          band.writer.x_gain * weight / 2,
+                                          band.writer.y_gain * weight * y.per_step};
+    fill_run(kernel, store, row * columns + 1, end * columns - 1);
+    row = end;
+  }
+  for (std::int64_t column = 0; column < columns; column += fits_vectors ? columns - 1 : 1) {
+    for (std::int64_t row = band.first; row < band.end; ++row) {
       band.writer.write(row * columns + column,
                         band.stencil.slope(samples, band.size, row, column));
     }
@@ -169,12 +271,14 @@ void fill_band(const Band& band, const Sample* samples, const Store store, Out* 
 
 template <bool HasSides, class Sample>
 void fill_band(const Band& band, const Sample* samples) {
-  if (const auto* floats = std::get_if<std::span<float>>(&band.writer.out)) {
-    fill_band<HasSides>(band, samples, FloatStore(floats->size_bytes() > kStreamedBytes),
-                        floats->data());
-    hwy::FlushStream();
+  const auto* floats = std::get_if<std::span<float>>(&band.writer.out);
+  if (floats == nullptr) {
+    fill_band<HasSides>(band, samples, ByteStore(std::get<1>(band.writer.out).data()));
+  } else if (floats->size_bytes() <= kStreamedBytes) {
+    fill_band<HasSides>(band, samples, FloatStore<false>(floats->data()));
   } else {
-    fill_band<HasSides>(band, samples, ByteStore(), std::get<1>(band.writer.out).data());
+    fill_band<HasSides>(band, samples, FloatStore<true>(floats->data()));
+    hwy::FlushStream();
   }
 }
 

@@ -70,8 +70,9 @@ struct NormalWriter {
     if (const auto* floats = std::get_if<std::span<float>>(&out)) {
       std::ranges::copy(normal, floats->begin() + pixel * 3);
     } else {
-      std::ranges::transform(normal, std::get<1>(out).begin() + pixel * 3,
-                             [](float n) { return static_cast<std::uint8_t>(n * 127.5F + 128); });
+      std::ranges::transform(normal, std::get<1>(out).begin() + pixel * 3, [](float n) {
+        return static_cast<std::uint8_t>(std::rint(n * 127.5F + 127.5F));
+      });
     }
   }
 };
