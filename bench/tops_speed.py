@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 import feelbench as fb
 
 ROUNDS = 31
-CALLS = 9
+CALLS = 15
 HEIGHT_PX = 128
 BATTLES = 100
 

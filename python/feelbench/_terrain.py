@@ -47,7 +47,7 @@ def normal_map(
         y: `up` points y towards row 0, as OpenGL has it; `down` is DirectX's way.
         border: `one_sided`, or `wrap` for a map that tiles.
         dtype: `float32`, or `uint8` for round(127.5 * (n + 1)). By default `out`'s, or `float32`.
-        out: A C-contiguous array to fill and return. Bad input leaves it untouched.
+        out: A C-contiguous array to fill and return. A NaN height leaves it partly filled.
         threads: By default one per core. The result is the same for any number.
     """
     samples = heights_of(heights)

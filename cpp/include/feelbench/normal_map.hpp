@@ -41,7 +41,8 @@ struct NormalOptions {
 };
 
 /// Writes the unit normal of each sample to `out`, which must not overlap the heights: x along the
-/// columns, then y, then z out of the map. Throws BadInput before anything is written.
+/// columns, then y, then z out of the map. Throws BadInput. A height that is not finite is
+/// found on the way, and leaves `out` partly written.
 void normal_map(const HeightView& heights, const NormalOptions& options, std::span<float> out);
 
 /// The same as RGB: each component n becomes round(127.5 * (n + 1)).

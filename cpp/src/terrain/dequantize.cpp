@@ -96,7 +96,8 @@ class Tile {
   }
 
   /// On rough terrain, Sobel's errors are as small as the plate's and partly cancel them.
-  void write(const NormalWriter& writer) const {
+  [[nodiscard]] bool write(const NormalWriter& writer) const {
+    bool finite = true;
     // The margins have done any wrapping.
     const Stencil central;
     const Stencil sobel{Stencil::kSobelSide};
@@ -114,9 +115,10 @@ class Tile {
         const auto mixed = [&](std::size_t axis) {
           return ((1 - share) * (stairs[axis] + mended[axis]) + share * plain[axis]) * level_;
         };
-        writer.write(map_row * map_size_.columns + map_column, {mixed(0), mixed(1)});
+        finite &= writer.write(map_row * map_size_.columns + map_column, {mixed(0), mixed(1)});
       }
     }
+    return finite;
   }
 
  private:
@@ -207,9 +209,11 @@ void dequantize(const HeightView& heights, double level, const NormalOptions& op
   const std::int64_t across = (columns + kTile - 1) / kTile;
   const std::int64_t tiles = across * ((rows + kTile - 1) / kTile);
   const auto solve = [&](std::int64_t tile) {
-    Tile(heights, level, {tile % across, heights.size.columns, options.border},
-         {tile / across, heights.size.rows, options.border})
-        .write(writer);
+    const Tile solved(heights, level, {tile % across, heights.size.columns, options.border},
+                      {tile / across, heights.size.rows, options.border});
+    if (!solved.write(writer)) {
+      refuse_heights(heights);
+    }
   };
   const std::int64_t between_watches = std::int64_t{4} * workers.count();
   for (std::int64_t first = 0; first < tiles; first += between_watches) {

@@ -1,7 +1,5 @@
 #include "terrain/stencil.hpp"
 
-#include <bit>
-
 // Highway compiles the rest of this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "terrain/stencil.cpp"
@@ -40,7 +38,7 @@ HWY_INLINE Vector difference(const Sample* a, const Sample* b) {
 
 /// The processor's own prefetching stops at the end of every page. A bad address does no harm.
 HWY_INLINE void prefetch_after(const void* address) {
-  constexpr std::uintptr_t kAheadBytes = 2048;
+  constexpr std::uintptr_t kAheadBytes = 8192;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved past its array.
   hwy::Prefetch(
       reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(address) + kAheadBytes));
@@ -186,6 +184,8 @@ class ByteStore {
 /// The stencil for rows that have their neighbours at the same offsets, with the gains folded in.
 template <bool HasSides, class Sample>
 struct Kernel {
+  static constexpr bool kCanOverflow = std::is_floating_point_v<Sample>;
+
   const Sample* samples;
   std::int64_t up;
   std::int64_t down;
@@ -213,26 +213,37 @@ struct Kernel {
 };
 
 /// Covers a run of pixels that spans a vector or more. The vectors at its ends overlap the others.
+/// False if a slope was not finite.
 template <class Kernel, class Store>
-HWY_INLINE void fill_run(const Kernel kernel, const Store store, std::int64_t first,
+HWY_INLINE bool fill_run(const Kernel kernel, const Store store, std::int64_t first,
                          std::int64_t end) {
-  store.exactly(unit(kernel(first)), first);
+  // Positive floats order as their bits do, and NaN of either sign comes after infinity.
+  const hn::RebindToUnsigned<Floats> bits;
+  auto longest = hn::Zero(bits);
+  const auto lean_at = [&](std::int64_t pixel) HWY_ATTR {
+    const Lean lean = kernel(pixel);
+    if constexpr (Kernel::kCanOverflow) {
+      longest = hn::Max(longest, hn::BitCast(bits, lean.squared_length));
+    }
+    return lean;
+  };
+  store.exactly(unit(lean_at(first)), first);
   std::int64_t pixel = store.align(first);
   if (pixel + 2 * lanes() <= end) {
-    // Three vectors are under way at once, since one is a chain too long for the processor to
-    // overlap.
-    Normal normal = unit(kernel(pixel));
-    Lean lean = kernel(pixel + lanes());
+    // Three vectors are under way at once: one is too long a chain for the processor to overlap.
+    Normal normal = unit(lean_at(pixel));
+    Lean lean = lean_at(pixel + lanes());
     for (; pixel + 3 * lanes() <= end; pixel += lanes()) {
       store.quickly(normal, pixel);
       normal = unit(lean);
-      lean = kernel(pixel + 2 * lanes());
+      lean = lean_at(pixel + 2 * lanes());
     }
   }
   for (; pixel < end; pixel += lanes()) {
     const std::int64_t last = std::min(pixel, end - lanes());
-    store.exactly(unit(kernel(last)), last);
+    store.exactly(unit(lean_at(last)), last);
   }
+  return hn::AllTrue(Floats(), hn::IsFinite(hn::BitCast(Floats(), longest)));
 }
 
 struct Band {
@@ -245,10 +256,11 @@ struct Band {
 
 /// Takes the inner rows as one long run, straight across their ends, and then mends those ends.
 template <bool HasSides, class Sample, class Store>
-HWY_NOINLINE void fill_band(const Band band, const Sample* samples, const Store& store) {
+HWY_NOINLINE bool fill_band(const Band band, const Sample* samples, const Store& store) {
   const auto [columns, rows] = band.size;
   const float weight = 1 - 2 * band.stencil.side;
   const bool fits_vectors = columns - 2 >= lanes();
+  bool finite = true;
   for (std::int64_t row = band.first; fits_vectors && row < band.end;) {
     const std::int64_t end = row == 0 || row == rows - 1 ? row + 1 : std::min(band.end, rows - 1);
     const Neighbours y = Neighbours::of(row, rows, band.stencil.border);
@@ -258,56 +270,41 @@ HWY_NOINLINE void fill_band(const Band band, const Sample* samples, const Store&
                                           band.stencil.side / weight,
                                           band.writer.x_gain * weight / 2,
                                           band.writer.y_gain * weight * y.per_step};
-    fill_run(kernel, store, row * columns + 1, end * columns - 1);
+    finite &= fill_run(kernel, store, row * columns + 1, end * columns - 1);
     row = end;
   }
   for (std::int64_t column = 0; column < columns; column += fits_vectors ? columns - 1 : 1) {
     for (std::int64_t row = band.first; row < band.end; ++row) {
-      band.writer.write(row * columns + column,
-                        band.stencil.slope(samples, band.size, row, column));
+      finite &= band.writer.write(row * columns + column,
+                                  band.stencil.slope(samples, band.size, row, column));
     }
   }
+  return finite;
 }
 
 template <bool HasSides, class Sample>
-void fill_band(const Band& band, const Sample* samples) {
+bool fill_band(const Band& band, const Sample* samples) {
   const auto* floats = std::get_if<std::span<float>>(&band.writer.out);
   if (floats == nullptr) {
-    fill_band<HasSides>(band, samples, ByteStore(std::get<1>(band.writer.out).data()));
-  } else if (floats->size_bytes() <= kStreamedBytes) {
-    fill_band<HasSides>(band, samples, FloatStore<false>(floats->data()));
-  } else {
-    fill_band<HasSides>(band, samples, FloatStore<true>(floats->data()));
-    hwy::FlushStream();
+    return fill_band<HasSides>(band, samples, ByteStore(std::get<1>(band.writer.out).data()));
   }
+  if (floats->size_bytes() <= kStreamedBytes) {
+    return fill_band<HasSides>(band, samples, FloatStore<false>(floats->data()));
+  }
+  const bool finite = fill_band<HasSides>(band, samples, FloatStore<true>(floats->data()));
+  hwy::FlushStream();
+  return finite;
 }
 
-void stencil_rows_here(const HeightView& heights, Stencil stencil, const NormalWriter& writer,
+bool stencil_rows_here(const HeightView& heights, Stencil stencil, const NormalWriter& writer,
                        std::int64_t first, std::int64_t end) {
   const Band band{heights.size, stencil, writer, first, end};
-  std::visit(
+  return std::visit(
       [&](auto samples) HWY_ATTR {
-        if (stencil.side == 0) {
-          fill_band<false>(band, samples.data());
-        } else {
-          fill_band<true>(band, samples.data());
-        }
+        return stencil.side == 0 ? fill_band<false>(band, samples.data())
+                                 : fill_band<true>(band, samples.data());
       },
       heights.samples);
-}
-
-/// Without their signs, floats order as their bits do, and NaN comes after infinity.
-float largest_magnitude_here(std::span<const float> samples) {
-  auto largest = hn::Zero(Ints());
-  std::int64_t at = 0;
-  for (; at + lanes() <= std::ssize(samples); at += lanes()) {
-    largest = hn::Max(largest, hn::BitCast(Ints(), hn::Abs(load(&samples[at]))));
-  }
-  std::int32_t bits = hn::GetLane(hn::MaxOfLanes(Ints(), largest));
-  for (const float sample : samples.subspan(at)) {
-    bits = std::max(bits, std::bit_cast<std::int32_t>(std::abs(sample)));
-  }
-  return std::bit_cast<float>(bits);
 }
 
 }  // namespace
@@ -318,15 +315,10 @@ HWY_AFTER_NAMESPACE();
 namespace feelbench {
 
 HWY_EXPORT(stencil_rows_here);
-HWY_EXPORT(largest_magnitude_here);
 
-void stencil_rows(const HeightView& heights, Stencil stencil, const NormalWriter& writer,
+bool stencil_rows(const HeightView& heights, Stencil stencil, const NormalWriter& writer,
                   std::int64_t first, std::int64_t end) {
-  HWY_DYNAMIC_DISPATCH(stencil_rows_here)(heights, stencil, writer, first, end);
-}
-
-float largest_magnitude(std::span<const float> samples) {
-  return HWY_DYNAMIC_DISPATCH(largest_magnitude_here)(samples);
+  return HWY_DYNAMIC_DISPATCH(stencil_rows_here)(heights, stencil, writer, first, end);
 }
 
 }  // namespace feelbench

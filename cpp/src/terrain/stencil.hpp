@@ -62,10 +62,14 @@ struct NormalWriter {
   float x_gain = -1;  ///< A normal's x over its z, for a rise of 1 per column.
   float y_gain = 1;
 
-  void write(std::int64_t pixel, std::array<float, 2> slope) const {
+  /// False if the slope is not finite, or its square is not.
+  [[nodiscard]] bool write(std::int64_t pixel, std::array<float, 2> slope) const {
     const float x = slope[0] * x_gain;
     const float y = slope[1] * y_gain;
     const float z = 1 / std::sqrt(x * x + y * y + 1);
+    if (z == 0 || std::isnan(z)) {
+      return false;
+    }
     const std::array normal = {x * z, y * z, z};
     if (const auto* floats = std::get_if<std::span<float>>(&out)) {
       std::ranges::copy(normal, floats->begin() + pixel * 3);
@@ -74,14 +78,16 @@ struct NormalWriter {
         return static_cast<std::uint8_t>(std::rint(n * 127.5F + 127.5F));
       });
     }
+    return true;
   }
 };
 
 /// Writes the normals of the rows from `first` up to `end`, with the processor's widest vectors.
-void stencil_rows(const HeightView& heights, Stencil stencil, const NormalWriter& writer,
+/// False if a slope was not finite.
+bool stencil_rows(const HeightView& heights, Stencil stencil, const NormalWriter& writer,
                   std::int64_t first, std::int64_t end);
 
-/// The largest magnitude among the samples. It is NaN if any is.
-float largest_magnitude(std::span<const float> samples);
+/// Throws BadInput for heights that gave a slope that was not finite, saying where.
+[[noreturn]] void refuse_heights(const HeightView& heights);
 
 }  // namespace feelbench
