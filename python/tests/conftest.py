@@ -32,8 +32,18 @@ def cli(program):
 
 
 @pytest.fixture(scope="session")
-def captures():
-    folder = ROOT / os.environ.get("FEELBENCH_DATA", "../shared/data") / "captures"
-    if not folder.is_dir():
-        pytest.skip("the public captures are absent; set FEELBENCH_DATA to the folder above them")
-    return folder
+def public():
+    """Gives a folder of public data by name, or skips the test."""
+
+    def find(name):
+        folder = ROOT / os.environ.get("FEELBENCH_DATA", "../shared/data") / name
+        if not folder.is_dir():
+            pytest.skip(f"the public {name} are absent; set FEELBENCH_DATA to the folder above")
+        return folder
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def captures(public):
+    return public("captures")

@@ -30,17 +30,22 @@ Image decode_jpeg(std::string_view bytes, int channels) {
   }
   const bool is_grey = colours == TJCS_GRAY;
   Image image{{columns, rows}, is_grey ? 1 : channels};
-  image.size.check();
+  if (columns > 0) {
+    image.size.check();
+  }
+  // Each block of 8 x 8 pixels takes a bit or more.
+  constexpr std::size_t kMostPixelsPerByte = 512;
+  if (columns == 0 || image.size.count() / kMostPixelsPerByte > bytes.size()) {
+    throw BadInput("the JPEG is cut short");
+  }
 
   const std::size_t stride = is_grey ? 1 : 3;
-  // Left uninitialised, so that a file that breaks off early has touched little memory.
-  const auto pixels = std::make_unique_for_overwrite<std::uint8_t[]>(image.size.count() *
-                                                                     stride);  // NOLINT(*-arrays)
+  std::vector<std::uint8_t> pixels(image.size.count() * stride);
   // Without these flags, the missing part of a file would be filled in with grey.
-  check(tjDecompress2(decoder.get(), data, bytes.size(), pixels.get(), columns, 0, rows,
+  check(tjDecompress2(decoder.get(), data, bytes.size(), pixels.data(), columns, 0, rows,
                       is_grey ? TJPF_GRAY : TJPF_RGB,
                       TJFLAG_ACCURATEDCT | TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS));
-  image.samples = leading_channels(pixels.get(), stride, image);
+  image.samples = leading_channels(pixels.data(), stride, image);
   return image;
 }
 

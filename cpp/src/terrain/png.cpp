@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <spng.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <memory>
@@ -29,10 +30,9 @@ void check(int code) {
 
 /// The rows as the file has them, with 16-bit samples in this machine's byte order.
 template <class Sample>
-std::unique_ptr<Sample[]> decode_rows(spng_ctx* context, std::size_t bytes) {  // NOLINT(*-c-arrays)
-  // Left uninitialised, so that a file that breaks off early has touched little memory.
-  auto rows = std::make_unique_for_overwrite<Sample[]>(bytes / sizeof(Sample));  // NOLINT(*-arrays)
-  check(spng_decode_image(context, rows.get(), bytes, SPNG_FMT_PNG, 0));
+std::vector<Sample> decode_rows(spng_ctx* context, std::size_t bytes) {
+  std::vector<Sample> rows(bytes / sizeof(Sample));
+  check(spng_decode_image(context, rows.data(), bytes, SPNG_FMT_PNG, 0));
   check(spng_decode_chunks(context));
   return rows;
 }
@@ -40,7 +40,7 @@ std::unique_ptr<Sample[]> decode_rows(spng_ctx* context, std::size_t bytes) {  /
 template <class Sample>
 std::vector<Sample> plain_samples(spng_ctx* context, std::size_t bytes, const Image& image) {
   const std::size_t stride = bytes / sizeof(Sample) / image.size.count();
-  return leading_channels(decode_rows<Sample>(context, bytes).get(), stride, image);
+  return leading_channels(decode_rows<Sample>(context, bytes).data(), stride, image);
 }
 
 /// The colour of each value that a pixel can have: its palette entry, or its widened grey.
@@ -88,10 +88,9 @@ bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
 
 Image decode_png(std::string_view bytes, int channels) {
   const Context context(spng_ctx_new(0), spng_ctx_free);
-  // Text and profiles are not needed, and could inflate without bound.
-  constexpr std::size_t kLargestChunk = 100'000'000;
-  check(spng_set_chunk_limits(context.get(), std::min(kLargestChunk + bytes.size(), 0x7fff'ffffUL),
-                              kLargestChunk));
+  // Compressed text and profiles could otherwise inflate without bound.
+  const std::size_t largest_chunk = std::clamp<std::size_t>(bytes.size(), 100'000'000, INT32_MAX);
+  check(spng_set_chunk_limits(context.get(), largest_chunk, largest_chunk));
   check(spng_set_png_buffer(context.get(), bytes.data(), bytes.size()));
   spng_ihdr header{};
   check(spng_get_ihdr(context.get(), &header));

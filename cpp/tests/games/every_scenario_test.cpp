@@ -49,13 +49,19 @@ class EveryScenario : public EngineTest {
     Random random(seed, "parameters");
     const double share_drawn = random.unit();
     Sweep sweep{.scenario = type.name, .first_seed = seed};
+    double fastest_hz = 1;
     for (const Parameter& parameter : type.parameters) {
       if (random.unit() < share_drawn) {
         sweep.settings.push_back({parameter.name, draw(parameter, random)});
+        if (parameter.name == "fps" || parameter.name == "physics_hz") {
+          fastest_hz = std::max(fastest_hz, std::get<double>(sweep.settings.back().value));
+        }
       }
     }
     sweep.settings.push_back({"engine", engine_name()});
-    sweep.settings.push_back({"duration_s", random.between(0.001, 2)});
+    // One seat gets its 2 s at any rate. Several share that many steps.
+    const double longest_s = 20'000 / fastest_hz / static_cast<double>(type.seats.size());
+    sweep.settings.push_back({"duration_s", random.between(0.001, std::min(2.0, longest_s))});
     shrink_maps(type, sweep, std::round(random.between(8, 40)));
     return sweep;
   }

@@ -180,6 +180,7 @@ class WallRide final : public Scenario {
  private:
   static constexpr double kRunUpS = 0.25;
   static constexpr double kOffFloorM = 0.02;
+  static constexpr double kSettledMS = 0.01;
   static constexpr double kShortestRideS = 0.2;
 
   void record(const Step& step, const TopState& now) {
@@ -203,7 +204,8 @@ class WallRide final : public Scenario {
     turned_back_ = turned_back_ || leaving || now.wall_hits > 0;
     const bool clear =
         metrics_.outcome || (leaving && now.position_m.y < -parameters_.top.radius_m);
-    over_ = now.fell || (clear && on_floor && step.script_ended);
+    const bool has_landed = on_floor && now.vz_m_s > -kSettledMS;
+    over_ = now.fell || (clear && has_landed && step.script_ended);
   }
 
   Parameters parameters_;
