@@ -2,6 +2,9 @@
 
 #include <pybind11/stl.h>
 
+#include <algorithm>
+#include <array>
+
 #include "core/tree.hpp"
 #include "interop.hpp"
 #include "terrain/arena_tree.hpp"
@@ -61,16 +64,14 @@ Doubles sample_arena(const std::string& arena, const Doubles& points_m) {
   const SamplerPtr terrain = read_arena(canonical_tree("arena", arena));
   const auto points = points_m.unchecked<2>();
   Doubles grounds({points.shape(0), py::ssize_t{4}});
-  double* next = grounds.mutable_data();
   for (py::ssize_t i = 0; i < points.shape(0); ++i) {
     if (i % kPointsBetweenWatches == 0) {
       check_signals();
     }
     const Ground ground = terrain->at({points(i, 0), points(i, 1)});
-    for (const double value :
-         {ground.height_m, ground.slope.x, ground.slope.y, ground.hole ? 1.0 : 0.0}) {
-      *next++ = value;
-    }
+    std::ranges::copy(
+        std::array{ground.height_m, ground.slope.x, ground.slope.y, ground.hole ? 1.0 : 0.0},
+        grounds.mutable_data(i));
   }
   return grounds;
 }

@@ -52,14 +52,14 @@ def heights_of(heights: ArrayLike) -> NDArray[Any]:
     if np.ma.is_masked(heights):
         raise ValueError("heights has masked samples; fill them in first")
     if array.dtype.kind == "u" and array.itemsize <= 2:
-        return np.require(array, array.dtype.newbyteorder("="), "CA")
+        return np.require(array, array.dtype.newbyteorder("="), ["C", "A"])
     if array.dtype.kind != "f":
         raise ValueError(
             f"heights must be uint8, uint16 or floats, not {array.dtype}, whose full range would "
             "be a guess; convert them with astype"
         )
     with np.errstate(over="ignore"):  # What overflows is refused later, with its position.
-        return np.require(array, np.float32, "CA")
+        return np.require(array, np.float32, ["C", "A"])
 
 
 def draft_of(

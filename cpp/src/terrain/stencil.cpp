@@ -39,9 +39,9 @@ HWY_INLINE Vector difference(const Sample* a, const Sample* b) {
 /// The processor's own prefetching stops at the end of every page. A bad address does no harm.
 HWY_INLINE void prefetch_after(const void* address) {
   constexpr std::uintptr_t kAheadBytes = 8192;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved past its array.
-  hwy::Prefetch(
-      reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(address) + kAheadBytes));
+  // As a number, because a pointer may not be moved past its array.
+  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(address) + kAheadBytes;
+  hwy::Prefetch(reinterpret_cast<const char*>(ahead));  // NOLINT(performance-no-int-to-ptr)
 }
 
 HWY_INLINE Vector inverse_sqrt(Vector square) {

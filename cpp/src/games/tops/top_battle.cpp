@@ -13,8 +13,7 @@ namespace {
 
 enum class BattleOutcome : std::uint8_t { ring_out, spin_out, draw, timeout };
 
-/// 0 for no one, and otherwise a seat counted from 1.
-enum class Winner : std::uint8_t { nobody };
+enum class Winner : std::uint8_t { nobody, top1, top2, top3, top4, top5, top6, top7, top8 };
 
 std::string seat_name(int seat) { return "top" + std::to_string(seat + 1); }
 

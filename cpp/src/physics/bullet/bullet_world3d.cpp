@@ -34,16 +34,17 @@ class Terrain final : public btHeightfieldTerrainShape {
     return narrow({{}, (field_.lowest_m + field_.highest_m) / 2});
   }
 
+ protected:
+  [[nodiscard]] btScalar getRawHeightFieldValue(int column, int row) const override {
+    const Vec2 cells{column - double{m_width} / 2, row - double{m_length} / 2};
+    return narrow(field_.height_m({cells.x * field_.cell_m.x, cells.y * field_.cell_m.y}));
+  }
+
  private:
   static constexpr float kUnusedData = 0;
 
   static int corners(double reach_m, double cell_m) {
     return 2 * static_cast<int>(std::ceil(reach_m / cell_m)) + 1;
-  }
-
-  [[nodiscard]] btScalar getRawHeightFieldValue(int column, int row) const override {
-    return narrow(field_.height_m(
-        {(column - m_width / 2) * field_.cell_m.x, (row - m_length / 2) * field_.cell_m.y}));
   }
 
   Heightfield field_;

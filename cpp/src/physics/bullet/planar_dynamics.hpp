@@ -52,15 +52,17 @@ class PlanarDynamics final : public btDiscreteDynamicsWorld {
   [[nodiscard]] bool is_clear(const btVector3& from, const btVector3& to, btScalar radius_m,
                               int filter, const PlanarBody* self = nullptr) const;
 
- private:
+  void synchronizeMotionStates() override {}  // There are none.
+  void solveConstraints(btContactSolverInfo& info) override;
+
+ protected:
   void saveKinematicState(btScalar /*dt_s*/) override {}
   void updateActivationState(btScalar /*dt_s*/) override {}  // Nothing sleeps.
-  void synchronizeMotionStates() override {}                 // There are none.
   void predictUnconstraintMotion(btScalar dt_s) override;
   void createPredictiveContacts(btScalar dt_s) override;
-  void solveConstraints(btContactSolverInfo& info) override;
   void integrateTransforms(btScalar dt_s) override;
 
+ private:
   void match_restitution(btPersistentManifold& manifold) const;
 
   /// Whether a body could pass through something on this path unless it is swept.
