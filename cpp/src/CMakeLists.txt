@@ -8,6 +8,8 @@ feelbench_layer(physics ABOVE core
           box2d/box2d_backend.cpp bullet/bullet_backend.cpp bullet/bullet_world3d.cpp
           bullet/light_dispatcher.cpp bullet/planar_dynamics.cpp
   USES box2d::box2d Bullet::dynamics)
+# Each engine's headers stay in its own files.
+set_property(TARGET feelbench_physics PROPERTY UNITY_BUILD OFF)
 
 feelbench_layer(clock ABOVE core
   SOURCES capframex_json.cpp capture.cpp frame_source.cpp plain_column.cpp stepper.cpp
@@ -19,6 +21,8 @@ feelbench_layer(terrain ABOVE core
           normal_map.cpp normal_options.cpp png.cpp relief.cpp sampler.cpp shapes.cpp spline.cpp
           stencil.cpp thin_plate.cpp workers.cpp
   USES hwy::hwy PkgConfig::spng PkgConfig::turbojpeg TBB::tbb)
+# Highway includes these once for each instruction set.
+set_property(SOURCE terrain/stencil.cpp terrain/thin_plate.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 feelbench_layer(scenario ABOVE physics
   SOURCES conditions.cpp registry.cpp)

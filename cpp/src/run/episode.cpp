@@ -24,13 +24,6 @@ std::vector<InputEvent> events_for(std::size_t seat, std::span<const InputEvent>
   return own;
 }
 
-struct SeatedBot {
-  std::size_t seat = 0;
-  std::unique_ptr<Bot> bot;
-  std::vector<double> observations;
-  std::vector<double> actions;
-};
-
 }  // namespace
 
 class Episode::Loop {
@@ -92,6 +85,13 @@ class Episode::Loop {
   }
 
  private:
+  struct SeatedBot {
+    std::size_t seat = 0;
+    std::unique_ptr<Bot> bot;
+    std::vector<double> observations;
+    std::vector<double> actions;
+  };
+
   void fill_seats() {
     const std::vector<Seat>& seats = setup_->type->seats;
     const auto& script = setup_->script;

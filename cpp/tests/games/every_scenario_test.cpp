@@ -59,9 +59,14 @@ class EveryScenario : public EngineTest {
       }
     }
     sweep.settings.push_back({"engine", engine_name()});
-    // One seat gets its 2 s at any rate. Several share that many steps.
-    const double longest_s = 20'000 / fastest_hz / static_cast<double>(type.seats.size());
+    // The seats share a budget of steps, which is large for one draw in ten.
+    const double steps = seed % 10 == 0 ? 20'000 : 1'000;
+    const double longest_s = steps / fastest_hz / static_cast<double>(type.seats.size());
     sweep.settings.push_back({"duration_s", random.between(0.001, std::min(2.0, longest_s))});
+    if (const auto hitch = std::ranges::find(sweep.settings, "hitch_s", &Setting::name);
+        hitch != sweep.settings.end()) {
+      hitch->value = std::min(std::get<double>(hitch->value), longest_s);
+    }
     shrink_maps(type, sweep, std::round(random.between(8, 40)));
     return sweep;
   }

@@ -19,7 +19,7 @@ struct Gait {
 constexpr Gait kStanding{4 * kPxPerFrame, 0.125 * kPxPerFrame2, 0.4375 * kPxPerFrame2};
 constexpr Gait kRunning{5 * kPxPerFrame, 0.15625 * kPxPerFrame2, 0.5625 * kPxPerFrame2};
 constexpr double kRunningFromMS = 25.0 / 16 * kPxPerFrame;
-constexpr double kFastestFallMS = 4 * kPxPerFrame;
+constexpr double kFallCapMS = 4 * kPxPerFrame;
 
 /// Super Mario Bros. has weak gravity while the button is held on the way up. It moves first, and
 /// applies gravity after.
@@ -34,7 +34,7 @@ class SmbJump final : public JumpLaw {
     }
     const bool floats = flight.held() && speed_m_s > 0;
     const double pull_m_s2 = floats ? gait_.held_pull_m_s2 : gait_.free_pull_m_s2;
-    const double next_m_s = std::max(speed_m_s - pull_m_s2 * flight.dt_s, -kFastestFallMS);
+    const double next_m_s = std::max(speed_m_s - pull_m_s2 * flight.dt_s, -kFallCapMS);
     return {.kick_m_s = speed_m_s - flight.speed_m_s, .settle_m_s = next_m_s - speed_m_s};
   }
 

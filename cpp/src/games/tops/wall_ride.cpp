@@ -69,9 +69,9 @@ struct WallRideParameters {
   /// Has grid lines along the wall's foot and its crest, so that the face is exact.
   [[nodiscard]] Heightfield grid() const {
     constexpr double kWidestCellM = 0.1;
-    constexpr double kReachM = 1000;
+    constexpr double kHalfSideM = 1000;
     return {.cell_m = {2, crest_m() / std::ceil(crest_m() / kWidestCellM)},
-            .reach_m = {kReachM, kReachM},
+            .reach_m = {kHalfSideM, kHalfSideM},
             .highest_m = wall_height_m};
   }
 };
