@@ -7,7 +7,7 @@
 #include "core/angle.hpp"
 #include "terrain/compose.hpp"
 
-// A shape is a profile, with a single peak, of a distance from a point or from a line.
+// A shape is a profile, with a single peak, of a distance from the origin or from a line.
 
 namespace feelbench {
 namespace {
@@ -23,21 +23,18 @@ struct Span {
   double high = 0;
 };
 
-struct FromPoint {
-  Vec2 centre_m;
+struct FromOrigin {
+  static double distance_m(Vec2 point_m) { return length(point_m); }
 
-  [[nodiscard]] double distance_m(Vec2 point_m) const { return length(point_m - centre_m); }
-
-  [[nodiscard]] Vec2 gradient(Vec2 point_m, double distance_m) const {
-    return distance_m > 0 ? (point_m - centre_m) / distance_m : Vec2{};
+  static Vec2 gradient(Vec2 point_m, double distance_m) {
+    return distance_m > 0 ? point_m / distance_m : Vec2{};
   }
 
-  [[nodiscard]] Span span(Vec2 from_m, Vec2 to_m) const {
+  static Span span(Vec2 from_m, Vec2 to_m) {
     const Vec2 along_m = to_m - from_m;
     const double squared = dot(along_m, along_m);
-    const double nearest =
-        squared > 0 ? std::clamp(dot(centre_m - from_m, along_m) / squared, 0.0, 1.0) : 0;
-    return {distance_m(from_m + along_m * nearest), std::max(distance_m(from_m), distance_m(to_m))};
+    const double nearest = squared > 0 ? std::clamp(-dot(from_m, along_m) / squared, 0.0, 1.0) : 0;
+    return {length(from_m + along_m * nearest), std::max(length(from_m), length(to_m))};
   }
 };
 
@@ -108,6 +105,38 @@ SamplerPtr ridge(Measure measure, double foot_m, double run_m, double top_m, dou
 
 FromLine facing(double direction_deg) { return {rotated({1, 0}, radians(direction_deg))}; }
 
+/// The sum of copies of a shape that is level at 0 beyond `reach_m` of its centre.
+class Scattered final : public Sampler {
+ public:
+  Scattered(SamplerPtr shape, double reach_m, std::vector<Vec2> centres_m)
+      : shape_(std::move(shape)), reach_m_(reach_m), centres_m_(std::move(centres_m)) {}
+
+  [[nodiscard]] Ground at(Vec2 point_m) const override {
+    Ground whole;
+    for (const Vec2 centre_m : centres_m_) {
+      if (const Vec2 local_m = point_m - centre_m; dot(local_m, local_m) < reach_m_ * reach_m_) {
+        const Ground ground = shape_->at(local_m);
+        whole = {whole.height_m + ground.height_m, whole.slope + ground.slope};
+      }
+    }
+    return whole;
+  }
+
+  [[nodiscard]] HeightRange range(Vec2 from_m, Vec2 to_m) const override {
+    HeightRange whole;
+    for (const Vec2 centre_m : centres_m_) {
+      const HeightRange range = shape_->range(from_m - centre_m, to_m - centre_m);
+      whole = {whole.low_m + range.low_m, whole.high_m + range.high_m};
+    }
+    return whole;
+  }
+
+ private:
+  SamplerPtr shape_;
+  double reach_m_;
+  std::vector<Vec2> centres_m_;
+};
+
 class HoleMask final : public Sampler {
  public:
   explicit HoleMask(double radius_m) : radius_m_(radius_m) {}
@@ -129,10 +158,12 @@ SamplerPtr make_shape(const Bowl& bowl) {
     if (r_m >= bowl.radius_m) {
       return {1};
     }
-    const double reduced = std::pow(r_m / bowl.radius_m, bowl.power - 1) / bowl.radius_m;
+    // std::pow would take a fifth of a battle in the default bowl.
+    const double q = r_m / bowl.radius_m;
+    const double reduced = (bowl.power == 3 ? q * q : std::pow(q, bowl.power - 1)) / bowl.radius_m;
     return {reduced * r_m, reduced * bowl.power};
   };
-  return shape_of(FromPoint{}, profile, bowl.radius_m, bowl.height_m);
+  return shape_of(FromOrigin{}, profile, bowl.radius_m, bowl.height_m);
 }
 
 SamplerPtr make_shape(const Dome& dome) {
@@ -142,28 +173,30 @@ SamplerPtr make_shape(const Dome& dome) {
                ? Rise{(1 + std::cos(r_m * per_m)) / 2, -std::sin(r_m * per_m) * per_m / 2}
                : Rise{};
   };
-  return shape_of(FromPoint{}, profile, 0, dome.height_m);
+  return shape_of(FromOrigin{}, profile, 0, dome.height_m);
 }
 
 SamplerPtr make_shape(const Bumps& bumps) {
-  const auto profile = [radius_m = bumps.radius_m, kind = bumps.profile](double r_m) -> Rise {
-    constexpr double kGaussianReach = 9;  // Where it falls below a double's precision.
-    if (r_m >= radius_m * (kind == BumpProfile::cubic ? 1 : kGaussianReach)) {
+  constexpr double kGaussianReach = 9;  // Where it falls below a double's precision.
+  const bool is_cubic = bumps.profile == BumpProfile::cubic;
+  const double reach_m = bumps.radius_m * (is_cubic ? 1 : kGaussianReach);
+  const auto profile = [=, radius_m = bumps.radius_m](double r_m) -> Rise {
+    if (r_m >= reach_m) {
       return {};
     }
     const double q = r_m / radius_m;
-    if (kind == BumpProfile::cubic) {
+    if (is_cubic) {
       return {1 - q * q * q, -3 * q * q / radius_m};
     }
     const double bell = std::exp(-q * q / 2);
     return {bell, -q * bell / radius_m};
   };
-  std::vector<SamplerPtr> each;
+  std::vector<Vec2> centres_m(bumps.count);
   for (int i = 0; i < bumps.count; ++i) {
-    const Vec2 centre_m = rotated({bumps.ring_m, 0}, 2 * std::numbers::pi * i / bumps.count);
-    each.push_back(shape_of(FromPoint{centre_m}, profile, 0, bumps.height_m));
+    centres_m[i] = rotated({bumps.ring_m, 0}, 2 * std::numbers::pi * i / bumps.count);
   }
-  return combine(Combination::add, std::move(each));
+  return std::make_shared<Scattered>(shape_of(FromOrigin{}, profile, 0, bumps.height_m), reach_m,
+                                     std::move(centres_m));
 }
 
 SamplerPtr make_shape(const Ramp& ramp) {
@@ -175,7 +208,7 @@ SamplerPtr make_shape(const Ramp& ramp) {
 
 SamplerPtr make_shape(const Wall& wall) {
   return wall.radius_m > 0
-             ? ridge(FromPoint{}, wall.radius_m, wall.run_m, wall.thickness_m, wall.height_m)
+             ? ridge(FromOrigin{}, wall.radius_m, wall.run_m, wall.thickness_m, wall.height_m)
              : ridge(facing(wall.direction_deg), 0, wall.run_m, wall.thickness_m, wall.height_m);
 }
 
