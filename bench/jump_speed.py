@@ -32,9 +32,9 @@ PROGRAM = Path(sys.executable).with_name("feelbench")
 class Race:
     """One engine's contenders. Each method gives steps per second."""
 
-    def __init__(self, engine: str, out: Path) -> None:
+    def __init__(self, engine: str, folder: Path) -> None:
         self._params = {"engine": engine, "jitter": JITTER}
-        self._out = out
+        self._folder = folder
         self._swept_steps = int(self._sweep()["steps"].sum())
         runs = [
             fb.run("jump", seed=seed, trace=True, engine=engine, jitter=JITTER)
@@ -44,15 +44,22 @@ class Race:
         self._peer_steps = sum(run.steps for run in runs)
         self._apexes_px = [run.metrics["apex_px"] for run in runs]
 
-    def command(self, seeds: int, threads: int) -> list[str]:
+    def command(self, seeds: int, threads: int, name: str = "jump") -> list[str]:
         settings = [f"--set={name}={value}" for name, value in self._params.items()]
-        flags = [f"--seeds={seeds}", f"--threads={threads}", f"--out={self._out}"]
+        flags = [f"--seeds={seeds}", f"--threads={threads}", f"--out={self._folder / name}.csv"]
         return [str(PROGRAM), "run", "jump", *settings, *flags]
 
     def cli(self, threads: int) -> float:
         start = time.perf_counter()
         subprocess.run(self.command(SWEPT_EPISODES, threads), check=True)
         return self._swept_steps / (time.perf_counter() - start)
+
+    def two_processes(self) -> float:
+        """They share nothing, so this is what the machine's second core is worth."""
+        start = time.perf_counter()
+        with subprocess.Popen(self.command(SWEPT_EPISODES, 1, "other")):
+            self.cli(1)
+        return 2 * self._swept_steps / (time.perf_counter() - start)
 
     def python(self) -> float:
         start = time.perf_counter()
@@ -97,8 +104,8 @@ def seconds_to_stop(command: list[str]) -> float:
     return round(time.perf_counter() - start, 3)
 
 
-def measure(engine: str, build: Path, out: Path) -> dict[str, Any]:
-    race = Race(engine, out)
+def measure(engine: str, build: Path, folder: Path) -> dict[str, Any]:
+    race = Race(engine, folder)
     binding = pybox2d_apex_px if engine == "box2d" else PyBulletScene().apex_px
     one_core: dict[str, Callable[[], float]] = {
         "binding": functools.partial(race.binding, binding),
@@ -109,7 +116,7 @@ def measure(engine: str, build: Path, out: Path) -> dict[str, Any]:
     }
     rounds = [
         {name: on_one_core(contender) for name, contender in one_core.items()}
-        | {"cli_two_threads": race.cli(2)}
+        | {"cli_two_threads": race.cli(2), "cli_two_processes": race.two_processes()}
         for _ in range(ROUNDS)
     ]
     pairs = [
@@ -117,6 +124,7 @@ def measure(engine: str, build: Path, out: Path) -> dict[str, Any]:
         ("cli", "bare_unprofiled"),
         ("python", "binding"),
         ("cli_two_threads", "cli"),
+        ("cli_two_processes", "cli"),
     ]
     in_python = f"import feelbench; feelbench.sweep('jump', {{'engine': '{engine}'}}, seeds=10**6)"
     return {
@@ -139,8 +147,7 @@ def measure(engine: str, build: Path, out: Path) -> dict[str, Any]:
 def main() -> None:
     build, report_path = map(Path, sys.argv[1:])
     with tempfile.TemporaryDirectory() as folder:
-        out = Path(folder) / "jump.csv"
-        figures = {engine: measure(engine, build, out) for engine in ("box2d", "bullet")}
+        figures = {engine: measure(engine, build, Path(folder)) for engine in ("box2d", "bullet")}
     peers = {"pybox2d": version("box2d"), "pybullet": version("pybullet")}
     write_report(report_path, peers, figures)
 
