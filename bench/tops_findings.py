@@ -30,7 +30,7 @@ def means(table: pd.DataFrame, by: list[str], of: list[str]) -> dict[str, Any]:
 
 
 def ride_bands() -> pd.DataFrame:
-    """The least and the greatest approach at which most seeds ride, and the least at which they climb."""
+    """The range of approaches at which most seeds ride, and the least at which they climb."""
     grid = {
         "slope_deg": [45, 60, 75],
         "speed_m_s": [3, 6, 12, 18],

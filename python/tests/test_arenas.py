@@ -93,6 +93,9 @@ def test_a_saved_normal_map_steers_the_top_in_place_of_a_computed_one(cli):
     assert drift_m(normal_map="right.png") == pytest.approx(drift_m(), rel=0.02)
     with pytest.warns(UserWarning, match="--height-scale 16"):
         assert drift_m(normal_map="inverted.png") > 0
+    maps = {"heightmap": "bowl.png", "normal_map": "right.png"}
+    with pytest.warns(UserWarning, match="--height-scale 80"):
+        fb.sweep("top_battle", {"arena_height_m": [2, 10]}, params=maps)
     with pytest.raises(ValueError, match="not a normal map"):
         drift_m(normal_map="bowl.png")
     with pytest.raises(ValueError, match="with a heightmap"):
@@ -122,3 +125,23 @@ def test_more_bits_give_better_normals_and_a_truer_path():
         assert (errors.iloc[0] > 20 * errors.iloc[1]).all()
         assert errors["mean_error_deg"].iloc[2] < 0.002
         assert rows["path_m"].min() > 5
+
+
+@pytest.mark.parametrize(
+    ("scenario", "params", "doubt"),
+    [
+        ("top_battle", {"method": "sobel"}, "method has no effect"),
+        ("top_battle", {"preset": "pit", "arena_height_m": 8}, "arena_height_m has no effect"),
+        ("normals", {"heightmap": np.eye(9, dtype="u1"), "map_px": 9}, "its own staircase"),
+    ],
+)
+def test_settings_that_would_mislead_get_a_warning(scenario, params, doubt):
+    with pytest.warns(UserWarning, match=doubt):
+        fb.run(scenario, **params)
+
+
+def test_the_normals_scenario_starts_its_tops_on_the_ground_and_needs_a_ring_to_score():
+    params = {"arena": {"hole": {"radius_m": 4}}, "map_px": 16, "duration_s": 0.5}
+    assert fb.sweep("normals", params=params, seeds=20)["path_m"].min() > 0.9
+    with pytest.raises(ValueError, match="at most score_to"):
+        fb.run("normals", score_from=0.5, score_to=0.4)

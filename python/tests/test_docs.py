@@ -32,6 +32,8 @@ def test_the_examples_run(page, cli):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_the_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text()):
-        text = (page.parent / path if path else page).read_text()
-        headings = re.findall(r"^#+ (.*)", text, re.M)
-        assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
+        target = page.parent / path if path else page
+        assert target.is_file()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]

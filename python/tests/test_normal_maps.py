@@ -117,6 +117,18 @@ def test_dequantize_is_no_worse_than_sobel_on_fractal_terrain(falloff):
     assert ours <= sobel
 
 
+@pytest.mark.parametrize("length_px", [20, 40, 80, 160])
+def test_dequantize_is_no_worse_than_sobel_on_waves(length_px):
+    down, across = np.mgrid[:200, :200] * 2 * np.pi / length_px
+    shares = (1 + np.sin(across) * np.sin(down / 1.3)) / 2
+    exact = normals_from(*np.gradient(shares * 32))
+    ours, sobel = (
+        error_deg(fb.normal_map(rounded(shares), height_scale=32, method=method), exact).mean()
+        for method in ("dequantize", "sobel")
+    )
+    assert ours <= sobel
+
+
 @pytest.mark.parametrize("name", ["panda3d_1024_gray16.png", "gameplay3d_256.r16"])
 @pytest.mark.parametrize("height_px", [32, 128, 512])
 def test_dequantize_beats_sobel_on_real_terrain_cut_to_8_bits(public, name, height_px):
@@ -135,6 +147,21 @@ def test_dequantize_finds_the_step_of_8_bit_heights_in_any_type():
     for same in (heights.astype(np.uint16) * 257, heights / 255):
         normals = fb.normal_map(same, method="dequantize", height_scale=16)
         np.testing.assert_allclose(normals, expected, atol=1e-5)
+
+
+def test_dequantize_finds_a_step_that_was_stored_inexactly_or_retouched():
+    heights = rounded(fractal(3, 3, side=64)[0])
+    expected = fb.normal_map(heights, method="dequantize", height_scale=16)
+    retouched = heights.astype(np.uint16) * 257
+    retouched[30, 30] += 1
+    rescaled = np.round(heights * 40.3).astype(np.uint16)
+    for same, scale in [
+        (retouched, 16),
+        (rescaled, 16 * 257 / 40.3),
+        ((heights / 255).astype(np.float16), 16),
+    ]:
+        normals = fb.normal_map(same, method="dequantize", height_scale=scale)
+        np.testing.assert_allclose(normals, expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("dtype", ["u1", "f4"])

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,17 @@ class Assets {
     return loaded_;
   }
 
+  /// For a doubt about how inputs are used together. The same text is kept once.
+  void warn(std::string text) {
+    const std::scoped_lock lock(mutex_);
+    warnings_.insert(std::move(text));
+  }
+
+  [[nodiscard]] std::vector<std::string> warnings() const {
+    const std::scoped_lock lock(mutex_);
+    return {warnings_.begin(), warnings_.end()};
+  }
+
   [[nodiscard]] std::size_t bytes() const {
     const std::scoped_lock lock(mutex_);
     return bytes_;
@@ -62,6 +74,7 @@ class Assets {
   mutable std::recursive_mutex mutex_;
   std::map<std::string, std::any> contents_;
   std::vector<AssetInfo> loaded_;
+  std::set<std::string> warnings_;
   std::size_t bytes_ = 0;
 };
 

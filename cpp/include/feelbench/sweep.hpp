@@ -49,7 +49,7 @@ class Plan {
   [[nodiscard]] const Sweep& sweep() const { return sweep_; }
   [[nodiscard]] const Assets& assets() const { return *assets_; }
 
-  /// A line for each setting or axis that can have no effect.
+  /// A line for each setting or axis that can have no effect, or can mislead.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
   /// Whether a setting or an axis names this parameter.

@@ -56,6 +56,7 @@ void Plan::check_points(const std::function<void()>& watch) {
       watch();
     }
   }
+  warnings_ = assets_->warnings();
   if (with_capture == points_) {
     warn_if_given({"fps", "jitter", "hitch_rate", "hitch_s"}, "while a capture gives the frames");
   } else if (with_capture == 0) {

@@ -7,7 +7,7 @@
 
 // Rounding moved each height by at most half a level, so the true surface is one of those that lie
 // that near. This takes the least bent of them, with two exceptions: the plate is cut at creases,
-// and where the terrain is rough it is pulled back towards the samples, whose detail is then real.
+// and where the terrain is rough it gives way to a small filter, since the detail is then real.
 
 namespace feelbench {
 namespace {
@@ -20,15 +20,12 @@ constexpr std::int64_t kMargin = 32;
 /// Rounding alone gives second differences of up to 2 levels.
 constexpr float kCrease = 2.5F;
 
-constexpr int kFreeIterations = 200;
-constexpr int kPulledIterations = 300;
+constexpr int kIterations = 500;
 
-// Roughness is the free plate's mean bending energy, in levels², within this many samples. These
-// figures were tuned on the dome, the wall and synthetic fractal terrain.
+// Roughness is the plate's mean bending energy, in levels², within this many samples. These figures
+// were tuned on the dome, the wall, and synthetic fractals, waves and blurred noise.
 constexpr std::int64_t kRoughnessReach = 5;
-constexpr float kPullPerRoughness = 600;  ///< The pull grows as roughness^1.5.
-constexpr float kMostSobelShare = 0.6F;
-constexpr float kRoughnessForHalfOfThat = 0.02F;
+constexpr float kRoughnessForHalfFilter = 0.15F;
 constexpr float kRoughnessOfCreases = 10;
 
 /// A tile's samples along one axis, as positions in the map. With wrapping they can pass its ends.
@@ -78,6 +75,36 @@ void sum_nearby(std::vector<float>& values, MapSize size) {
   }
 }
 
+/// What to add to central differences along x and y: the multiple of Sobel's own change to them
+/// that leaves the least squared error. It is 4/3 where that change is all rounding noise, and
+/// falls to 0 where it is the terrain's detail.
+std::array<std::vector<float>, 2> filter_corrections(const std::vector<float>& samples,
+                                                     MapSize size) {
+  // The covariance of the change with the central difference's noise, at 1/12 level² a sample.
+  constexpr float kNoiseRemoved = 1.0F / 48;
+  constexpr float kNoiseOfChange = 1.0F / 64;
+  std::array<std::vector<float>, 2> changes;
+  for (std::int64_t row = 0; row < size.rows; ++row) {
+    for (std::int64_t column = 0; column < size.columns; ++column) {
+      const auto central = Stencil().slope(samples.data(), size, row, column);
+      const auto sobel = Stencil(Stencil::kSobelSide).slope(samples.data(), size, row, column);
+      changes[0].push_back(sobel[0] - central[0]);
+      changes[1].push_back(sobel[1] - central[1]);
+    }
+  }
+  std::vector<float> counts(size.count(), 1);
+  sum_nearby(counts, size);
+  std::vector<float> energy(size.count());
+  for (std::vector<float>& change : changes) {
+    std::ranges::transform(change, energy.begin(), [](float value) { return value * value; });
+    sum_nearby(energy, size);
+    for (std::size_t i = 0; i < change.size(); ++i) {
+      change[i] *= kNoiseRemoved / std::max(kNoiseOfChange, energy[i] / counts[i]);
+    }
+  }
+  return changes;
+}
+
 class Tile {
  public:
   Tile(const HeightView& heights, double level, Extent across, Extent down)
@@ -89,31 +116,27 @@ class Tile {
         plate_(size_.columns, size_.rows) {
     std::visit([&](auto samples) { read(samples, level); }, heights.samples);
     cut_at_creases();
-    plate_.start();
-    plate_.relax(kFreeIterations);
-    pull_where_rough();
-    plate_.relax(kPulledIterations);
+    plate_.relax(kIterations);
   }
 
-  /// On rough terrain, Sobel's errors are as small as the plate's and partly cancel them.
   [[nodiscard]] bool write(const NormalWriter& writer) const {
     bool finite = true;
     // The margins have done any wrapping.
     const Stencil central;
-    const Stencil sobel{Stencil::kSobelSide};
     const std::vector<float> samples = packed(plate_.samples);
     const std::vector<float> lift = packed(plate_.lift);
+    const std::vector<float> roughness = find_roughness();
+    const auto filtered = filter_corrections(samples, size_);
     for (std::int64_t map_row = down_.first; map_row < down_.end; ++map_row) {
       for (std::int64_t map_column = across_.first; map_column < across_.end; ++map_column) {
         const std::int64_t row = map_row - down_.margin_first;
         const std::int64_t column = map_column - across_.margin_first;
-        const float roughness = roughness_[row * size_.columns + column];
-        const float share = kMostSobelShare * roughness / (roughness + kRoughnessForHalfOfThat);
+        const std::int64_t i = row * size_.columns + column;
+        const float share = roughness[i] / (roughness[i] + kRoughnessForHalfFilter);
         const auto stairs = central.slope(samples.data(), size_, row, column);
         const auto mended = central.slope(lift.data(), size_, row, column);
-        const auto plain = sobel.slope(samples.data(), size_, row, column);
         const auto mixed = [&](std::size_t axis) {
-          return ((1 - share) * (stairs[axis] + mended[axis]) + share * plain[axis]) * level_;
+          return (stairs[axis] + std::lerp(mended[axis], filtered[axis][i], share)) * level_;
         };
         finite &= writer.write(map_row * map_size_.columns + map_column, {mixed(0), mixed(1)});
       }
@@ -161,26 +184,24 @@ class Tile {
     });
   }
 
-  void pull_where_rough() {
+  [[nodiscard]] std::vector<float> find_roughness() const {
     std::vector<float> weights = packed(plate_.stiffness);
-    roughness_.resize(size_.count());
+    std::vector<float> roughness(size_.count());
     for_each_inner([&](std::int64_t row, std::int64_t column) {
       const auto stairs = bends_at(plate_.samples, row, column);
       const auto mended = bends_at(plate_.lift, row, column);
       const auto squared = [&](std::size_t i) {
         return (stairs[i] + mended[i]) * (stairs[i] + mended[i]);
       };
-      roughness_[row * size_.columns + column] =
+      roughness[row * size_.columns + column] =
           plate_.stiffness[row][column] * (squared(0) + squared(1) + 2 * squared(2));
     });
-    sum_nearby(roughness_, size_);
+    sum_nearby(roughness, size_);
     sum_nearby(weights, size_);
-    for (std::int64_t i = 0; i < std::ssize(roughness_); ++i) {
-      float& roughness = roughness_[i];
-      roughness = weights[i] > 0 ? roughness / weights[i] : kRoughnessOfCreases;
-      plate_.set_pull(i / size_.columns, i % size_.columns,
-                      kPullPerRoughness * roughness * std::sqrt(roughness));
-    }
+    std::ranges::transform(roughness, weights, roughness.begin(), [](float energy, float weight) {
+      return weight > 0 ? energy / weight : kRoughnessOfCreases;
+    });
+    return roughness;
   }
 
   [[nodiscard]] std::vector<float> packed(const ThinPlate::Field& field) const {
@@ -198,7 +219,6 @@ class Tile {
   Extent down_;
   MapSize size_;
   ThinPlate plate_;
-  std::vector<float> roughness_;
 };
 
 }  // namespace

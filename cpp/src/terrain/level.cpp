@@ -1,51 +1,69 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <numeric>
+#include <unordered_set>
 
 #include "terrain/dequantize.hpp"
 
 namespace feelbench {
 namespace {
 
-/// With fewer steps than a 4-bit image has, they are walls that someone drew.
-constexpr double kFewestSteps = 15;
-constexpr double kMostSteps = 65'535;
+/// With fewer heights than a 4-bit image has, they are walls that someone drew.
+constexpr std::size_t kFewestHeights = 16;
+constexpr std::size_t kMostHeights = 65'536;
 
-/// Of a step: what rounding to floats can move a sample by.
-constexpr double kTolerance = 0.02;
+/// Of a step: what storing 8-bit heights as half floats can move one by.
+constexpr double kTolerance = 0.15;
 
+/// A few heights may be off the ladder, as after a retouch.
+constexpr double kLeastShareOnRungs = 0.9;
+
+/// In order. There are none if there are too many, or if one is not finite.
 template <class Sample>
-double smallest_step(std::span<const Sample> samples, std::size_t columns) {
-  double smallest = std::numeric_limits<double>::infinity();
-  for (const std::size_t apart : {std::size_t{1}, columns}) {
-    for (std::size_t i = apart; i < samples.size(); ++i) {
-      const double step = std::abs(static_cast<double>(samples[i]) - samples[i - apart]);
-      smallest = step > 0 && step < smallest ? step : smallest;
+std::vector<double> distinct_heights(std::span<const Sample> samples) {
+  std::unordered_set<Sample> seen;
+  for (const Sample sample : samples) {
+    if (seen.insert(sample).second && (seen.size() > kMostHeights || !std::isfinite(sample))) {
+      return {};
     }
   }
-  return smallest;
+  std::vector<double> heights(seen.begin(), seen.end());
+  std::ranges::sort(heights);
+  return heights;
+}
+
+/// Most gaps are one step, but a wall leaves a longer one and a stray height two shorter ones.
+double usual_gap(const std::vector<double>& heights) {
+  std::vector<double> gaps(heights.size());
+  std::adjacent_difference(heights.begin(), heights.end(), gaps.begin());
+  gaps.erase(gaps.begin());
+  std::ranges::sort(gaps);
+  const double quartile = gaps[gaps.size() / 4];
+  std::erase_if(gaps, [&](double gap) { return std::abs(gap / quartile - 1) > 2 * kTolerance; });
+  return std::reduce(gaps.begin(), gaps.end()) / static_cast<double>(gaps.size());
 }
 
 template <class Sample>
-std::optional<double> ladder_of(std::span<const Sample> samples, std::size_t columns) {
-  const auto [lowest, highest] = std::ranges::minmax(samples);
-  const double range = static_cast<double>(highest) - lowest;
-  const double steps = std::round(range / smallest_step(samples, columns));
-  if (steps < kFewestSteps || steps > kMostSteps) {
+std::optional<double> ladder_of(std::span<const Sample> samples) {
+  const std::vector<double> heights = distinct_heights(samples);
+  if (heights.size() < kFewestHeights) {
     return std::nullopt;
   }
-  const auto is_on_a_rung = [&, lowest = lowest](double sample) {
-    const double rung = (sample - lowest) * steps / range;
+  const double range = heights.back() - heights.front();
+  const double steps = std::round(range / usual_gap(heights));
+  const auto on_rungs = std::ranges::count_if(heights, [&](double height) {
+    const double rung = (height - samples.front()) * steps / range;
     return std::abs(rung - std::rint(rung)) <= kTolerance;
-  };
-  return std::ranges::all_of(samples, is_on_a_rung) ? std::optional(range / steps) : std::nullopt;
+  });
+  const double share = static_cast<double>(on_rungs) / static_cast<double>(heights.size());
+  return steps < kMostHeights && share >= kLeastShareOnRungs ? std::optional(range / steps)
+                                                             : std::nullopt;
 }
 
 }  // namespace
 
 std::optional<double> level_of(const HeightView& heights) {
-  const auto ladder = std::visit(
-      [&](auto samples) { return ladder_of(samples, heights.size.columns); }, heights.samples);
+  const auto ladder = std::visit([](auto samples) { return ladder_of(samples); }, heights.samples);
   const bool is_float = std::holds_alternative<std::span<const float>>(heights.samples);
   return is_float ? ladder : ladder.value_or(1);
 }

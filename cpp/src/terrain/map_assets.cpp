@@ -93,20 +93,19 @@ std::shared_ptr<const Normals> load_normals(Assets& assets, const std::string& p
                                             const Heightmap& heights, MapPlacement placement) {
   const auto [columns, rows] = heights.size;
   const std::string description = fmt::format("{}x{} normals", columns, rows);
-  return assets.get<Normals>(fmt::format("normal map\n{}\n{}", path, description), [&] {
-    const auto normals = std::make_shared<Normals>(decode_normals(path, heights.size));
-    const auto bytes = std::as_bytes(std::span(*normals));
-    AssetInfo info{path, hash_bytes(bytes), description};
-    const double apart_deg = mean_angle_deg(
-        *normals, normals_of(heights, placement.normal_options(NormalMethod::sobel)));
-    if (apart_deg > kDoubtfulDeg) {
-      info.warnings.push_back(
-          fmt::format("{} is {:.0f} degrees from the heights' own normals; they need --y up "
-                      "--height-scale {:g}",
-                      in_quotes(path), apart_deg, placement.height_m / placement.spacing_m));
-    }
-    return Asset<Normals>{normals, std::move(info), bytes.size()};
+  auto normals = assets.get<Normals>(fmt::format("normal map\n{}\n{}", path, description), [&] {
+    const auto decoded = std::make_shared<Normals>(decode_normals(path, heights.size));
+    const auto bytes = std::as_bytes(std::span(*decoded));
+    return Asset<Normals>{decoded, {path, hash_bytes(bytes), description}, bytes.size()};
   });
+  const double apart_deg =
+      mean_angle_deg(*normals, normals_of(heights, placement.normal_options(NormalMethod::sobel)));
+  if (apart_deg > kDoubtfulDeg) {
+    assets.warn(fmt::format(
+        "{} is {:.0f} degrees from the heights' own normals; they need --y up --height-scale {:g}",
+        in_quotes(path), apart_deg, placement.height_m / placement.spacing_m));
+  }
+  return normals;
 }
 
 }  // namespace feelbench

@@ -17,8 +17,8 @@ std::shared_ptr<const Heightmap> load_heightmap(Assets& assets, const std::strin
 /// Gives heights from memory a name, which load_heightmap() then takes in place of a path.
 std::string add_heightmap(Assets& assets, const HeightView& heights);
 
-/// A saved normal map, which must be the size of these heights. The first load warns if it does not
-/// look like theirs.
+/// A saved normal map, which must be the size of these heights. It warns if it does not look like
+/// theirs, which takes a pass over the map on every call.
 std::shared_ptr<const Normals> load_normals(Assets& assets, const std::string& path,
                                             const Heightmap& heights, MapPlacement placement);
 

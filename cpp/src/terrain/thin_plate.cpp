@@ -79,12 +79,10 @@ void descend(ThinPlate& plate, float step, float momentum) {
   float* const lift = plate.lift[0];
   float* const lead = plate.lead[0];
   const float* const strain = plate.strain[0];
-  const float* const kept = plate.kept[0];
   for_each_gradient(plate, plate.lead, [=](std::int64_t at, Vector gradient) HWY_ATTR {
-    const Vector half = all(0.5F);
-    const Vector offset = hn::NegMulAdd(all(step), hn::Add(gradient, load(strain + at)),
-                                        hn::Sub(load(lead + at), half));
-    const Vector next = hn::Min(hn::Max(hn::MulAdd(offset, load(kept + at), half), all(0)), all(1));
+    const Vector unbound =
+        hn::NegMulAdd(all(step), hn::Add(gradient, load(strain + at)), load(lead + at));
+    const Vector next = hn::Min(hn::Max(unbound, all(0)), all(1));
     hn::StoreU(hn::MulAdd(all(momentum), hn::Sub(next, load(lift + at)), next), Floats(),
                lead + at);
     hn::StoreU(next, Floats(), lift + at);
@@ -124,20 +122,14 @@ ThinPlate::ThinPlate(std::int64_t column_count, std::int64_t row_count)
       stiffness(stride, rows, 0),
       lift(stride, rows, 0.5F),
       lead(stride, rows, 0.5F),
-      strain(stride, rows, 0),
-      kept(stride, rows, 1) {}
-
-void ThinPlate::start() { HWY_DYNAMIC_DISPATCH(find_strain)(*this); }
+      strain(stride, rows, 0) {}
 
 void ThinPlate::relax(int iterations) {
-  for (const int end = iteration + iterations; iteration < end; ++iteration) {
+  HWY_DYNAMIC_DISPATCH(find_strain)(*this);
+  for (int iteration = 0; iteration < iterations; ++iteration) {
     const auto age = static_cast<float>(iteration);
     HWY_DYNAMIC_DISPATCH(descend)(*this, kStep, age / (age + 3));
   }
-}
-
-void ThinPlate::set_pull(std::int64_t row, std::int64_t column, float pull) {
-  kept[row][column] = 1 / (1 + kStep * pull);
 }
 
 }  // namespace feelbench

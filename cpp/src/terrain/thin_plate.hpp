@@ -7,8 +7,8 @@ namespace feelbench {
 
 /// A thin plate that is pulled smooth, while each sample holds it within half a level.
 ///
-/// It minimises the sum of stiffness x (uxx² + 2 uxy² + uyy²) + pull x (u - sample)², by projected
-/// gradient descent with Nesterov's momentum. Everything is in levels.
+/// It minimises the sum of stiffness x (uxx² + 2 uxy² + uyy²), by projected gradient descent
+/// with Nesterov's momentum. Everything is in levels.
 class ThinPlate {
  public:
   /// Rows are padded to a multiple of this, which any vector's length divides.
@@ -33,11 +33,7 @@ class ThinPlate {
   ThinPlate(std::int64_t column_count, std::int64_t row_count);
 
   /// Call once `samples` and `stiffness` are filled in.
-  void start();
   void relax(int iterations);
-
-  /// Makes the pull at a sample this strong. There is none at first.
-  void set_pull(std::int64_t row, std::int64_t column, float pull);
 
   std::int64_t columns;
   std::int64_t rows;
@@ -52,8 +48,6 @@ class ThinPlate {
   // The descent's own state.
   Field lead;    ///< The lift, carried on by its momentum.
   Field strain;  ///< The gradient of the energy for the samples themselves.
-  Field kept;    ///< The share of an offset from the sample that the pull leaves in a step.
-  int iteration = 0;
 };
 
 }  // namespace feelbench

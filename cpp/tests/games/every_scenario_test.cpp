@@ -32,6 +32,12 @@ void expect_finite(const Results& results) {
   }
 }
 
+/// Any other refusal of values from the declared ranges is a failure.
+bool is_a_valid_combination(const Sweep& sweep) {
+  const std::string refused = refusal([&] { Plan(builtin_scenarios(), sweep); });
+  return !refused.ends_with("use engine=bullet") && !refused.starts_with("score_from must be");
+}
+
 class EveryScenario : public EngineTest {
  protected:
   /// The defaults and every preset, on uneven frames.
@@ -113,8 +119,7 @@ TEST_P(EveryScenario, SurvivesRandomParametersFromItsDeclaredRanges) {
     for (int seed = 0; seed < kDraws; ++seed) {
       SCOPED_TRACE(type->name + ", seed " + std::to_string(seed));
       const Sweep sweep = random_sweep(*type, seed);
-      if (!capabilities_of(GetParam()).has_3d &&
-          refusal([&] { Plan(builtin_scenarios(), sweep); }).ends_with("use engine=bullet")) {
+      if (!is_a_valid_combination(sweep)) {
         continue;
       }
       const Results results(sweep, builtin_scenarios(), {.threads = 1, .trace = true});

@@ -55,6 +55,15 @@ TEST_P(WallRides, ASmallTopClimbsASlopeAsABeadOnAWireWould) {
   EXPECT_NEAR(results.mean("speed_kept"), 1, 0.005);
 }
 
+TEST_P(WallRides, ASteepKerbThrowsATopNoHigherThanItsEnergyAllows) {
+  const Results results = approach(
+      {{"approach_deg", 90}, {"wall_height_m", 0.2}},
+      {{{"probe"}, {"line", "swept"}}, {{"slope_deg"}, {45, 60, 85}}, {{"fps"}, {30, 240, 2000}}},
+      5);
+  EXPECT_EQ(results.share("climb"), 1);
+  EXPECT_THAT(results["height_gained_m"], testing::Each(testing::Le(0.2 + 18 / kTopGravity)));
+}
+
 TEST_P(WallRides, ATopThatLeavesARampFastEnoughClearsTheHole) {
   const auto range_m = [](double speed_m_s) {
     const double cosine = std::cos(radians(20));

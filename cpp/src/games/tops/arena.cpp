@@ -40,7 +40,13 @@ SamplerPtr terrain_of(const ArenaSettings& settings, Assets& assets, const std::
   if (!settings.normal_map.empty() || !settings.heightmap_size.empty()) {
     throw BadInput("normal_map and heightmap_size go with a heightmap, so set that too");
   }
+  if (settings.method != NormalMethod::central) {
+    assets.warn("method has no effect without a heightmap, since shapes have exact normals");
+  }
   if (!settings.arena.empty()) {
+    if (settings.height_m != ArenaSettings::kStandardHeightM) {
+      assets.warn("arena_height_m has no effect on the shapes in arena, or in a preset's");
+    }
     return read_arena(settings.arena);
   }
   const double wider = settings.size_m / ArenaSettings::kStandardSizeM;

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
 #include "core/angle.hpp"
+#include "feelbench/error.hpp"
 #include "terrain/map_assets.hpp"
 #include "terrain/workers.hpp"
 
@@ -24,20 +24,6 @@ void for_each_sample(MapSize size, MapPlacement placement, const Visit& visit) {
   });
 }
 
-template <class Sample>
-std::vector<Sample> rounded(const std::vector<double>& heights_m, MapPlacement placement) {
-  std::vector<Sample> samples(heights_m.size());
-  std::ranges::transform(heights_m, samples.begin(), [&](double height_m) {
-    const double share = (height_m - placement.floor_m) / placement.height_m;
-    if constexpr (std::is_integral_v<Sample>) {
-      return static_cast<Sample>(std::lround(share * std::numeric_limits<Sample>::max()));
-    } else {
-      return static_cast<Sample>(share);
-    }
-  });
-  return samples;
-}
-
 /// The samples' full range runs from the lowest of them to the highest, which sets `placement`.
 Heightmap rasterise(const Sampler& terrain, const Baking& baking, MapPlacement& placement) {
   Heightmap map{{baking.map_px, baking.map_px}};
@@ -48,13 +34,13 @@ Heightmap rasterise(const Sampler& terrain, const Baking& baking, MapPlacement& 
   const auto [low_m, high_m] = std::ranges::minmax(heights_m);
   placement.floor_m = low_m;
   placement.height_m = high_m > low_m ? high_m - low_m : 1;
-  if (baking.bits == SampleBits::eight) {
-    map.samples = rounded<std::uint8_t>(heights_m, placement);
-  } else if (baking.bits == SampleBits::sixteen) {
-    map.samples = rounded<std::uint16_t>(heights_m, placement);
-  } else {
-    map.samples = rounded<float>(heights_m, placement);
-  }
+  const double steps = std::exp2(baking.bits) - 1;
+  std::vector<float> samples(heights_m.size());
+  std::ranges::transform(heights_m, samples.begin(), [&](double height_m) {
+    const double share = (height_m - placement.floor_m) / placement.height_m;
+    return static_cast<float>(std::round(share * steps) / steps);
+  });
+  map.samples = std::move(samples);
   return map;
 }
 
@@ -89,6 +75,18 @@ void score(BakedArena& arena, const Normals& normals, const Baking& baking,
   arena.max_error_deg = *std::max_element(p99, errors_deg.end());
 }
 
+/// An image has no exact normals, so its central differences stand in for them.
+SamplerPtr exact(Assets& assets, ArenaSettings settings, const std::string& own_arena) {
+  if (!settings.heightmap.empty() &&
+      std::holds_alternative<std::vector<std::uint8_t>>(
+          load_heightmap(assets, settings.heightmap, settings.heightmap_size)->samples)) {
+    assets.warn("an 8-bit heightmap is scored against its own staircase; use one of 16 bits");
+  }
+  settings.method = NormalMethod::central;
+  settings.normal_map.clear();
+  return settings.build(assets, own_arena);
+}
+
 }  // namespace
 
 void Baking::declare(Schema<Baking>& schema) {
@@ -96,7 +94,7 @@ void Baking::declare(Schema<Baking>& schema) {
       "map_px", &Baking::map_px,
       {.unit = "px", .min = 8, .max = 8192, .help = "Side of the heightmap that is generated"});
   schema.add("bits", &Baking::bits,
-             {.choices = {"8", "16", "32"}, .help = "Depth of its samples; 32 is floats"});
+             {.min = 4, .max = 32, .help = "Depth that its samples are rounded to; 32 is floats"});
   schema.add(
       "score_from", &Baking::score_from,
       {.max = 1.5, .help = "Inner radius of the ring that is scored; the map's edge is at 1"});
@@ -105,15 +103,15 @@ void Baking::declare(Schema<Baking>& schema) {
 
 std::shared_ptr<const BakedArena> bake(Assets& assets, const ArenaSettings& settings,
                                        const std::string& own_arena, const Baking& baking) {
+  if (baking.score_from > baking.score_to) {
+    throw BadInput(
+        fmt::format("score_from must be at most score_to, which is {}", baking.score_to));
+  }
   const std::string key =
       fmt::format("baked\n{}\n{}\n{} {} {} {}", own_arena, settings.key(), baking.map_px,
-                  static_cast<int>(baking.bits), baking.score_from, baking.score_to);
+                  baking.bits, baking.score_from, baking.score_to);
   return assets.get<BakedArena>(key, [&] {
-    // An image has no exact normals, so its central differences stand in for them.
-    ArenaSettings source = settings;
-    source.method = NormalMethod::central;
-    source.normal_map.clear();
-    const auto arena = std::make_shared<BakedArena>(BakedArena{source.build(assets, own_arena)});
+    const auto arena = std::make_shared<BakedArena>(BakedArena{exact(assets, settings, own_arena)});
 
     MapPlacement placement{settings.size_m / baking.map_px};
     const auto heights = std::make_shared<Heightmap>(rasterise(*arena->exact, baking, placement));

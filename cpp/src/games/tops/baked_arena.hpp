@@ -1,18 +1,15 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 
 #include "games/tops/arena.hpp"
 
 namespace feelbench {
 
-enum class SampleBits : std::uint8_t { eight, sixteen, thirty_two };
-
 /// How an arena is turned into a heightmap, and where its normals are scored.
 struct Baking {
   int map_px = 1024;
-  SampleBits bits = SampleBits::eight;
+  int bits = 8;
   double score_from = 0;
   double score_to = 0.98;
 

@@ -133,10 +133,18 @@ class NormalsTrial final : public Scenario {
   static TopLaunch launch_of(const Parameters& parameters, std::uint64_t seed) {
     constexpr double kNearestShare = 0.1;
     constexpr double kFurthestShare = 0.35;
+    constexpr int kMostTries = 100;
     Random random(seed, "scene");
-    const double bearing_rad = random.between(0, 2 * std::numbers::pi);
-    const double out_m = random.between(kNearestShare, kFurthestShare) * parameters.arena.size_m;
-    return {rotated({out_m, 0}, bearing_rad), rotated({0, parameters.launch_m_s}, bearing_rad)};
+    TopLaunch launch;
+    for (int tried = 0; tried < kMostTries; ++tried) {
+      const double bearing_rad = random.between(0, 2 * std::numbers::pi);
+      const double out_m = random.between(kNearestShare, kFurthestShare) * parameters.arena.size_m;
+      launch = {rotated({out_m, 0}, bearing_rad), rotated({0, parameters.launch_m_s}, bearing_rad)};
+      if (!parameters.baked->exact->at(launch.position_m).hole) {
+        break;
+      }
+    }
+    return launch;
   }
 
   PlanarTop exact_;

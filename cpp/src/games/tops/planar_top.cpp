@@ -93,6 +93,7 @@ void PlanarTop::travel(Vec2 to_m, double dt_s) {
                                         1.0, kMostSweptParts)
                            : 1;
   const double part_s = dt_s / parts;
+  waypoints_.clear();
   for (auto left = static_cast<int>(parts); left > 0 && !state_.fell; --left) {
     // The game's probes do not know of the speed that a slope gives a top upwards.
     const bool sees_flight = tuning_.probe == Probe::swept || !state_.grounded || jumped_;
@@ -110,6 +111,9 @@ void PlanarTop::travel(Vec2 to_m, double dt_s) {
     }
     state_.position_m = to_m - direction * (stride.length_m * (left - 1));
     rise_or_fall(part_s);
+    if (left > 1) {
+      waypoints_.push_back({state_.position_m, state_.z_m});
+    }
   }
 }
 
@@ -126,9 +130,11 @@ void PlanarTop::rise_or_fall(double dt_s) {
   const Ground ground = terrain_->at(state_.position_m);
   state_.z_m += state_.vz_m_s * dt_s;
   if (state_.z_m <= ground.height_m) {
-    // Either rate alone can be absurd: the first after a missed wall, the second on a sheer edge.
-    const double lift_m_s =
-        std::min((ground.height_m - ground_m_) / dt_s, dot(ground.slope, state_.velocity_m_s));
+    // The top loses no speed to a slope, so one past 45 degrees would give it more than it has.
+    // Such a face lifts it less the steeper it is, as it would a real body.
+    const double rise_m_s = dot(ground.slope, state_.velocity_m_s);
+    const double thrown_m_s = rise_m_s / std::max(1.0, dot(ground.slope, ground.slope));
+    const double lift_m_s = std::min({(ground.height_m - ground_m_) / dt_s, rise_m_s, thrown_m_s});
     state_.vz_m_s = std::max(state_.vz_m_s, lift_m_s);
     state_.z_m = ground.height_m;
     state_.fell = ground.hole;

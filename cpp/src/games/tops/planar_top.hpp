@@ -23,6 +23,7 @@ class PlanarTop final : public Top {
   void before_step(double dt_s, const SeatInput& input) override;
   void after_step(double dt_s) override;
   [[nodiscard]] const TopState& state() const override { return state_; }
+  [[nodiscard]] std::span<const Waypoint> waypoints() const override { return waypoints_; }
 
   [[nodiscard]] BodyId body() const { return body_; }
   [[nodiscard]] double thickness_m() const { return tuning_.clearance_m * growth_; }
@@ -42,6 +43,7 @@ class PlanarTop final : public Top {
   SamplerPtr terrain_;
   TopTuning tuning_;
   TopState state_;
+  std::vector<Waypoint> waypoints_;
   double ground_m_ = 0;
   double growth_ = 1;
   bool jumped_ = false;  ///< Since it last touched the ground.

@@ -39,6 +39,11 @@ struct TopState {
   std::span<double> observe(std::span<double> values) const;  // NOLINT(*-nodiscard)
 };
 
+struct Waypoint {
+  Vec2 position_m;
+  double z_m = 0;
+};
+
 /// A body of 1 kg that a seat steers over terrain.
 class Top {
  public:
@@ -51,6 +56,9 @@ class Top {
   virtual void before_step(double dt_s, const SeatInput& input) = 0;
   virtual void after_step(double dt_s) = 0;
   [[nodiscard]] virtual const TopState& state() const = 0;
+
+  /// The corners of its path between the ends of the last step, if that was not one straight line.
+  [[nodiscard]] virtual std::span<const Waypoint> waypoints() const { return {}; }
 
  protected:
   /// The control vector, no longer than 1.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "core/angle.hpp"
 #include "feelbench/error.hpp"
@@ -183,15 +184,23 @@ class WallRide final : public Scenario {
   static constexpr double kSettledMS = 0.01;
   static constexpr double kShortestRideS = 0.2;
 
+  void watch_crest(const Waypoint& from, const Waypoint& to) {
+    if (!metrics_.outcome && to.position_m.y > crest_m_) {
+      const double share = (crest_m_ - from.position_m.y) / (to.position_m.y - from.position_m.y);
+      const double below_m = parameters_.wall_height_m - std::lerp(from.z_m, to.z_m, share);
+      metrics_.outcome =
+          below_m > parameters_.top.clearance_m ? RideOutcome::tunnel : RideOutcome::climb;
+    }
+  }
+
   void record(const Step& step, const TopState& now) {
     const Vec2 travel_m = now.position_m - last_.position_m;
     const bool on_floor = now.z_m <= kOffFloorM;
-    if (!metrics_.outcome && now.position_m.y > crest_m_) {
-      const double crossing_z_m =
-          std::lerp(last_.z_m, now.z_m, (crest_m_ - last_.position_m.y) / travel_m.y);
-      const bool beneath = crossing_z_m < parameters_.wall_height_m - parameters_.top.clearance_m;
-      metrics_.outcome = beneath ? RideOutcome::tunnel : RideOutcome::climb;
+    Waypoint from{last_.position_m, last_.z_m};
+    for (const Waypoint& to : top_->waypoints()) {
+      watch_crest(std::exchange(from, to), to);
     }
+    watch_crest(from, {now.position_m, now.z_m});
     if (!now.grounded) {
       metrics_.air_distance_m += length(travel_m);
     } else if (!on_floor && !metrics_.outcome) {
