@@ -1,6 +1,5 @@
 """Measures what docs/normal-maps.md and docs/tops.md quote, into results/."""
 
-import json
 import os
 import sys
 from pathlib import Path
@@ -48,6 +47,14 @@ def ride_bands() -> pd.DataFrame:
     )
 
 
+def ramp_speeds() -> dict[str, Any]:
+    """The least speed at which every seed clears the hole. Conditions with none are left out."""
+    table = experiment("wall_ride_ramp").eval("cleared = (outcome == 'climb') & (ring_out == 0)")
+    by = ["probe", "fps", "engine"]
+    always = table.groupby([*by, "speed_m_s"])["cleared"].all().reset_index().query("cleared")
+    return means(always.groupby(by).head(1), by, ["speed_m_s"])
+
+
 def real_terrain() -> dict[str, Any]:
     """Mean errors from 16-bit maps cut to 8 bits, against the 16-bit central differences."""
     if not HEIGHTMAPS.is_dir():
@@ -69,15 +76,12 @@ def main() -> None:
     misses = experiment("wall_ride_misses").eval("missed = outcome != 'bounce'")
     rigid = experiment("wall_ride_rigid3d").eval("rode = outcome == 'ride'")
     duels = experiment("top_battle_bots").eval("won = winner == 'top1'\nlost = winner == 'top2'")
-    ramp = experiment("wall_ride_ramp")
     figures = {
         "methods": means(experiment("normals_methods"), ["preset", "method", "engine"], errors),
         "bits": means(experiment("normals_bits"), ["bits", "engine"], errors),
         "real_terrain_error_deg": real_terrain(),
         "misses": means(misses, ["probe", "speed_m_s", "fps", "engine"], ["missed"]),
-        "fastest_fall_off_ramp_m_s": json.loads(
-            ramp.query("ring_out == 1").groupby("engine")["speed_m_s"].max().to_json()
-        ),
+        "slowest_to_clear_the_hole": ramp_speeds(),
         "rigid3d": means(
             rigid,
             ["approach_deg", "model"],

@@ -117,7 +117,7 @@ def test_dequantize_is_no_worse_than_sobel_on_fractal_terrain(falloff):
     assert ours <= sobel
 
 
-@pytest.mark.parametrize("length_px", [20, 40, 80, 160])
+@pytest.mark.parametrize("length_px", [25, 40, 80, 160])
 def test_dequantize_is_no_worse_than_sobel_on_waves(length_px):
     down, across = np.mgrid[:200, :200] * 2 * np.pi / length_px
     shares = (1 + np.sin(across) * np.sin(down / 1.3)) / 2

@@ -27,6 +27,7 @@ constexpr int kIterations = 500;
 constexpr std::int64_t kRoughnessReach = 5;
 constexpr float kRoughnessForHalfFilter = 0.15F;
 constexpr float kRoughnessOfCreases = 10;
+constexpr float kFewestUncut = 25;  ///< Of those samples. Less than that is scraps between creases.
 
 /// A tile's samples along one axis, as positions in the map. With wrapping they can pass its ends.
 struct Extent {
@@ -199,7 +200,7 @@ class Tile {
     sum_nearby(roughness, size_);
     sum_nearby(weights, size_);
     std::ranges::transform(roughness, weights, roughness.begin(), [](float energy, float weight) {
-      return weight > 0 ? energy / weight : kRoughnessOfCreases;
+      return weight >= kFewestUncut ? energy / weight : kRoughnessOfCreases;
     });
     return roughness;
   }
