@@ -49,7 +49,8 @@ def ride_bands() -> pd.DataFrame:
 
 def ramp_speeds() -> dict[str, Any]:
     """The least speed at which every seed clears the hole. Conditions with none are left out."""
-    table = experiment("wall_ride_ramp").eval("cleared = (outcome == 'climb') & (ring_out == 0)")
+    table = experiment("wall_ride_ramp")
+    table["cleared"] = (table["outcome"] == "climb") & (table["ring_out"] == 0)
     by = ["probe", "fps", "engine"]
     always = table.groupby([*by, "speed_m_s"])["cleared"].all().reset_index().query("cleared")
     return means(always.groupby(by).head(1), by, ["speed_m_s"])
@@ -73,9 +74,12 @@ def real_terrain() -> dict[str, Any]:
 
 def main() -> None:
     errors = ["mean_error_deg", "p99_error_deg", "max_stray_m", "path_m"]
-    misses = experiment("wall_ride_misses").eval("missed = outcome != 'bounce'")
-    rigid = experiment("wall_ride_rigid3d").eval("rode = outcome == 'ride'")
-    duels = experiment("top_battle_bots").eval("won = winner == 'top1'\nlost = winner == 'top2'")
+    misses = experiment("wall_ride_misses")
+    misses["missed"] = misses["outcome"] != "bounce"
+    rigid = experiment("wall_ride_rigid3d")
+    rigid["rode"] = rigid["outcome"] == "ride"
+    duels = experiment("top_battle_bots")
+    duels["won"], duels["lost"] = duels["winner"] == "top1", duels["winner"] == "top2"
     figures = {
         "methods": means(experiment("normals_methods"), ["preset", "method", "engine"], errors),
         "bits": means(experiment("normals_bits"), ["bits", "engine"], errors),

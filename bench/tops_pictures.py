@@ -75,7 +75,7 @@ def battles() -> Figure:
         "top_battle": {"add": ["bowl", "bumps"]},
         SKATE_PARK.name: tomllib.loads(SKATE_PARK.read_text())["set"]["arena"],
     }
-    for axes, scenario in zip(figure.subplots(1, 2), ("top_battle", SKATE_PARK), strict=True):
+    for axes, scenario in zip(figure.subplots(1, 2), ("top_battle", str(SKATE_PARK)), strict=True):
         title = Path(scenario).name
         ground = fb.sample_arena(arenas[title], ALONG_M, -ALONG_M[:, np.newaxis])
         shade = np.where(ground.hole, -1, lit(ground.normal))
