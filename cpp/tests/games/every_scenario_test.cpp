@@ -33,9 +33,10 @@ void expect_finite(const Results& results) {
 }
 
 /// Any other refusal of values from the declared ranges is a failure.
-bool is_a_valid_combination(const Sweep& sweep) {
+bool is_a_valid_combination(const Sweep& sweep, Engine engine) {
   const std::string refused = refusal([&] { Plan(builtin_scenarios(), sweep); });
-  return !refused.ends_with("use engine=bullet") && !refused.starts_with("score_from must be");
+  const bool lacks_3d = !capabilities_of(engine).has_3d && refused.ends_with("use engine=bullet");
+  return !lacks_3d && !refused.starts_with("score_from must be");
 }
 
 class EveryScenario : public EngineTest {
@@ -119,7 +120,7 @@ TEST_P(EveryScenario, SurvivesRandomParametersFromItsDeclaredRanges) {
     for (int seed = 0; seed < kDraws; ++seed) {
       SCOPED_TRACE(type->name + ", seed " + std::to_string(seed));
       const Sweep sweep = random_sweep(*type, seed);
-      if (!is_a_valid_combination(sweep)) {
+      if (!is_a_valid_combination(sweep, GetParam())) {
         continue;
       }
       const Results results(sweep, builtin_scenarios(), {.threads = 1, .trace = true});
