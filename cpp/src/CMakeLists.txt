@@ -32,6 +32,11 @@ feelbench_layer(games ABOVE scenario terrain
           character/celeste_jump.cpp character/character.cpp character/exact_jump.cpp
           character/in_the_dark_jumps.cpp character/jump_law.cpp character/smb_jump.cpp
           platformer/jump.cpp platformer/jump_stage.cpp
+          sword/clash_judge.cpp sword/clash_settings.cpp sword/cut.cpp sword/duel_bots.cpp
+          sword/duel_score.cpp sword/duel_view.cpp sword/duellist.cpp sword/human.cpp
+          sword/moves.cpp sword/overlap.cpp
+          sword/swing_weight.cpp sword/sword.cpp sword/sword_clash.cpp sword/sword_duel.cpp
+          sword/sword_swing.cpp sword/sword_tuning.cpp sword/tunnel_guard.cpp sword/yomi.cpp
           tops/arena.cpp tops/baked_arena.cpp tops/battle_bots.cpp tops/battle_settings.cpp
           tops/normals.cpp tops/planar_top.cpp tops/rigid_top.cpp tops/top.cpp tops/top_battle.cpp
           tops/wall_probe.cpp tops/wall_ride.cpp)

@@ -1,5 +1,6 @@
 #include "feelbench/registry.hpp"
 #include "games/platformer/jump.hpp"
+#include "games/sword/scenarios.hpp"
 #include "games/tops/scenarios.hpp"
 
 namespace feelbench {
@@ -8,6 +9,9 @@ const Registry& builtin_scenarios() {
   static const Registry builtin = [] {
     Registry registry;
     registry.add(jump_scenario());
+    registry.add(sword_swing_scenario());
+    registry.add(sword_clash_scenario());
+    registry.add(sword_duel_scenario());
     registry.add(normals_scenario());
     registry.add(wall_ride_scenario());
     registry.add(top_battle_scenario());

@@ -36,7 +36,8 @@ void expect_finite(const Results& results) {
 bool is_a_valid_combination(const Sweep& sweep, Engine engine) {
   const std::string refused = refusal([&] { Plan(builtin_scenarios(), sweep); });
   const bool lacks_3d = !capabilities_of(engine).has_3d && refused.ends_with("use engine=bullet");
-  return !lacks_3d && !refused.starts_with("score_from must be");
+  return !lacks_3d && !refused.starts_with("score_from must be") &&
+         !refused.starts_with("arena_width_m must be at least");
 }
 
 class EveryScenario : public EngineTest {
@@ -49,6 +50,9 @@ class EveryScenario : public EngineTest {
       sweep.axes.front().values.emplace_back(preset.name);
     }
     shrink_maps(type, sweep, 64);
+    if (std::ranges::count(type.parameters, "health", &Parameter::name) > 0) {
+      sweep.settings.push_back({"health", 3});
+    }
     return sweep;
   }
 
@@ -66,16 +70,21 @@ class EveryScenario : public EngineTest {
       }
     }
     sweep.settings.push_back({"engine", engine_name()});
-    // The seats share a budget of steps, which is large for one draw in ten.
+    // The seats share a budget of steps and of passes in each, which is large for one draw in ten.
     const double steps = seed % 10 == 0 ? 20'000 : 1'000;
     const double longest_s = steps / fastest_hz / static_cast<double>(type.seats.size());
     sweep.settings.push_back({"duration_s", random.between(0.001, std::min(2.0, longest_s))});
-    if (const auto hitch = std::ranges::find(sweep.settings, "hitch_s", &Setting::name);
-        hitch != sweep.settings.end()) {
-      hitch->value = std::min(std::get<double>(hitch->value), longest_s);
-    }
+    cap(sweep, "hitch_s", longest_s);
+    cap(sweep, "solver_iterations", steps / 20);
     shrink_maps(type, sweep, std::round(random.between(8, 40)));
     return sweep;
+  }
+
+  static void cap(Sweep& sweep, const std::string& name, double most) {
+    const auto setting = std::ranges::find(sweep.settings, name, &Setting::name);
+    if (setting != sweep.settings.end()) {
+      setting->value = std::min(std::get<double>(setting->value), most);
+    }
   }
 
   /// A full-sized map takes as long to make as a thousand episodes, and has tests of its own.

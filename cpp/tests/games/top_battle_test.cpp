@@ -1,12 +1,12 @@
 #include <cmath>
 
 #include "games/tops/battle_settings.hpp"
-#include "games/tops_test.hpp"
+#include "support/scenario_test.hpp"
 
 namespace feelbench {
 namespace {
 
-class Battles : public TopsTest {
+class Battles : public ScenarioTest {
  protected:
   /// Two tops 4.8 m apart on level ground, with no drag and no decay.
   static Results duel(std::vector<Setting> settings, std::optional<Script> script = {},
@@ -63,7 +63,7 @@ TEST_P(Battles, AJumpPassesOverAnotherTop) {
   const Results results = duel({}, script);
   EXPECT_EQ(results.mean("clashes"), 0);
   EXPECT_EQ(results.mean("winner"), 2);
-  EXPECT_NEAR(results.mean("air_time_s"), 2 * 4 / kTopGravity, 0.01);
+  EXPECT_NEAR(results.mean("air_time_s"), 2 * 4 / 9.81, 0.01);
 }
 
 TEST_P(Battles, AChaserFindsItsRivalAndAnAvoiderKeepsOutOfThePit) {

@@ -2,12 +2,14 @@
 
 #include "core/angle.hpp"
 #include "feelbench/random.hpp"
-#include "games/tops_test.hpp"
+#include "support/scenario_test.hpp"
 
 namespace feelbench {
 namespace {
 
-class WallRides : public TopsTest {
+constexpr double kTopGravity = 9.81;
+
+class WallRides : public ScenarioTest {
  protected:
   static Results approach(std::vector<Setting> settings, std::vector<Axis> axes = {},
                           int seeds = 1) {

@@ -206,7 +206,7 @@ std::optional<BodyId> Character::ground_under(Vec2 position_m) const {
   for (const double side_m : {-kProbeSpreadM, kProbeSpreadM}) {
     const Vec2 hip_m = position_m + Vec2{side_m, 0};
     const Vec2 below_m = hip_m - Vec2{0, kSizeM / 2 + kProbeReachM};
-    if (const auto hit = world_.cast_ray(hip_m, below_m, kAllLayers ^ kLayer)) {
+    if (const auto hit = world_.cast_ray(hip_m, below_m, kAllLayers ^ kLayer ^ kHeldLayers)) {
       return hit->body;
     }
   }

@@ -40,6 +40,8 @@ class Character {
 
   static constexpr double kSizeM = 1;
   static constexpr Layers kLayer = 1U << 1U;
+  /// For what characters hold, which is nothing to stand on.
+  static constexpr Layers kHeldLayers = 0xff00;
 
   static std::vector<Action> actions();
 

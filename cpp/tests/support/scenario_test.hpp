@@ -7,9 +7,8 @@
 
 namespace feelbench {
 
-inline constexpr double kTopGravity = 9.81;
-
-class TopsTest : public EngineTest {
+/// A suite that plays built-in scenarios on its engine.
+class ScenarioTest : public EngineTest {
  protected:
   static Results play(const char* scenario, std::vector<Setting> settings,
                       std::vector<Axis> axes = {}, int seeds = 1,

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "feelbench/registry.hpp"
+
+namespace feelbench {
+
+ScenarioType sword_swing_scenario();
+ScenarioType sword_clash_scenario();
+ScenarioType sword_duel_scenario();
+
+}  // namespace feelbench

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "feelbench/seat.hpp"
+#include "feelbench/world.hpp"
+#include "games/sword/bar.hpp"
+#include "games/sword/sword_tuning.hpp"
+#include "games/sword/tunnel_guard.hpp"
+
+namespace feelbench {
+
+/// Who holds a sword, and what they ask of it.
+struct Grip {
+  Vec2 stick;
+  Vec2 body_m;
+  Vec2 body_m_s;
+};
+
+/// What can be seen of a sword.
+struct SwordView {
+  static constexpr std::size_t kObservations = 5;
+
+  Vec2 hilt_m;
+  double angle_rad = 0;
+  double spin_rad_s = 0;
+  double weight = 1;
+
+  /// Adds them, with `whose` before each name.
+  static void declare(std::vector<Observation>& observations, const std::string& whose = {});
+  void write(std::span<double> values) const;
+  static SwordView read(std::span<const double> values);
+};
+
+/// The Sword Bros controller: a free body that a force and a torque drive after the stick.
+///
+/// The force acts at the centre of mass, and takes it to where it would be with the hilt in the
+/// hands and the blade along the stick. The wielder feels neither.
+class Sword {
+ public:
+  /// `stick_x` and `stick_y`.
+  static std::vector<Action> actions();
+  /// Reads them from the end of a seat's actions.
+  static Vec2 stick_in(std::span<const double> actions) {
+    return {actions[actions.size() - 2], actions.back()};
+  }
+
+  /// Adds it at rest, where `grip` wants it.
+  Sword(World& world, const SwordTuning& tuning, const Grip& grip, Layers layer,
+        Layers collides_with);
+
+  /// Bounds its motion in the coming step.
+  [[nodiscard]] Mover mover(const Grip& grip) const;
+
+  void before_step(const Grip& grip, double dt_s);
+  void after_step();
+
+  [[nodiscard]] BodyId body() const { return body_; }
+  [[nodiscard]] const BodyState& state() const { return state_; }
+  [[nodiscard]] const Bar& blade() const { return blade_; }
+  [[nodiscard]] Bar blade_at(Vec2 centre_m, double angle_rad) const;
+  [[nodiscard]] SwordView view() const;
+
+  /// From the centre of mass to the furthest corner.
+  [[nodiscard]] double radius_m() const { return radius_m_; }
+  /// Of the blade where it is nearest to a point, since a contact is placed only to within a step.
+  [[nodiscard]] Vec2 velocity_at(Vec2 point_m) const;
+
+  /// From the blade to the stick, the shorter way round.
+  [[nodiscard]] double gap_rad() const;
+  /// From the hilt to where the stick wants the hands.
+  [[nodiscard]] Vec2 hand_error_m() const { return hands_m_ - blade_.hilt_m(); }
+
+  [[nodiscard]] double weight() const { return weight_; }
+  [[nodiscard]] double peak_weight() const { return peak_weight_; }
+  /// Gaining weight keeps the velocity, and so adds kinetic energy. This is the sum of it.
+  [[nodiscard]] double weight_energy_j() const { return weight_energy_j_; }
+
+ private:
+  /// What a stick asks for, from the middle of the wielder.
+  struct Aim {
+    Vec2 stick;
+    Vec2 direction{1, 0};
+    double angle_rad = 0;
+    Vec2 hands_m;
+    Vec2 centre_m;
+  };
+
+  [[nodiscard]] Aim aim_for(Vec2 stick) const;
+  [[nodiscard]] BodyDef definition(const Grip& grip) const;
+  [[nodiscard]] Mass mass_at(double weight) const;
+  [[nodiscard]] PidGains hand_gains() const;
+  [[nodiscard]] PidGains blade_gains(double weight) const;
+  void set_weight(double weight);
+
+  World& world_;
+  SwordTuning tuning_;
+  double radius_m_;
+  Aim aim_;
+  Vec2 hands_m_;  ///< Where they should be, by the end of the latest step.
+  BodyId body_;
+  BodyState state_;
+  Bar blade_;
+  Pid<Vec2> hand_pid_;
+  Pid<double> blade_pid_;
+  SwingWeight swing_;
+  double weight_ = 1;
+  double peak_weight_ = 1;
+  double weight_energy_j_ = 0;
+};
+
+}  // namespace feelbench
