@@ -157,6 +157,7 @@ class World {
   std::vector<BodyState> states_;
   std::vector<HingeSlot> hinges_;
   mutable std::vector<Contact> contacts_;
+  mutable std::vector<Contact> contact_points_;  ///< Kept only for its memory.
   mutable bool contacts_gathered_ = true;
   Vec2 gravity_m_s2_;
   Status status_ = Status::ok;

@@ -260,9 +260,9 @@ void World::step(double dt_s) {
 const std::vector<Contact>& World::contacts() const {
   if (!std::exchange(contacts_gathered_, true)) {
     contacts_.clear();
-    std::vector<Contact> points;
-    backend_->gather_contacts(points);
-    for (Contact point : points) {
+    contact_points_.clear();
+    backend_->gather_contacts(contact_points_);
+    for (Contact point : contact_points_) {
       if (point.impulse_n_s > 0) {
         point.a = handle_of(point.a.index);
         point.b = handle_of(point.b.index);

@@ -81,15 +81,21 @@ TEST_P(Swings, SemiFixedStepsKeepSettlingTimesWithinATenth) {
 }
 
 // RbxUtil 146: I and D terms that ignore dt.
-TEST_P(Swings, ThePidConvergesAtFirstOrderAndBothFormsAgreeInTheLimit) {
-  const auto overshoots = [](const char* form) {
-    return linear({{"pid_form", form}, {"blade_integral_per_s", 4}},
-                  {{{"fps"}, {240, 960, 3840}}})["blade_overshoot"];
-  };
-  const std::vector<double> forward = overshoots("explicit");
-  const std::vector<double> backward = overshoots("implicit");
-  EXPECT_NEAR((backward[0] - backward[1]) / (backward[1] - backward[2]), 4, 1.5);
-  EXPECT_NEAR(forward[2], backward[2], 0.002);
+TEST_P(Swings, BothFormsConvergeOnTheContinuousPid) {
+  constexpr double kPace = kTurnRad * 3;
+  constexpr double kInstantS = 1e-6;
+  double error = 1;
+  double drift = 0;
+  for (double integral = 0; drift <= 0; error += drift * kInstantS) {
+    integral = error > 0 ? integral + error * kInstantS : 0;
+    drift -= (kPace * kPace * (error + 4 * integral) + 2 * 0.8 * kPace * drift) * kInstantS;
+  }
+  for (const char* form : {"explicit", "implicit"}) {
+    const std::vector<double> overshoots = linear({{"pid_form", form}, {"blade_integral_per_s", 4}},
+                                                  {{{"fps"}, {60, 3840}}})["blade_overshoot"];
+    EXPECT_NEAR(overshoots[1], -error, 0.002);
+    EXPECT_GT(std::abs(overshoots[0] + error), std::abs(overshoots[1] + error));
+  }
 }
 
 TEST_P(Swings, AHalfTurnNearlyFillsTheWeightUnlessItIsThePrototype) {

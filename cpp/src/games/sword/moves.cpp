@@ -8,7 +8,8 @@
 #include "games/character/character.hpp"
 
 // The ranges, angles and times here came from a random search, of each move in turn against the
-// other three, under `prototype` and `shipped` alike.
+// other three, and for block and thrust against an idle rival too, under `prototype` and `shipped`
+// alike.
 
 namespace feelbench {
 namespace {
@@ -76,13 +77,13 @@ struct StrikeStyle {
   bool parries = false;  ///< It guards the threatened side, and goes in once the blades have met.
 };
 
-constexpr StrikeStyle kBlock{.ready_deg = 42,
-                             .ready_tilt = 0.94,
-                             .strike_deg = -23,
-                             .ready_range_m = -0.4,
-                             .strike_range_m = 0.26,
-                             .lead_s = 0.12,
-                             .closest_m = -1.33,
+constexpr StrikeStyle kBlock{.ready_deg = 63,
+                             .ready_tilt = 0.88,
+                             .strike_deg = -38,
+                             .ready_range_m = 1.45,
+                             .strike_range_m = 0.04,
+                             .lead_s = 0.08,
+                             .closest_m = -0.58,
                              .strike_s = 0.17,
                              .patience_s = 2,
                              .parries = true};
@@ -99,17 +100,17 @@ constexpr StrikeStyle kSwing{.ready_deg = 82,
                              .high_share = 0.34,
                              .leap_share = 0.43};
 
-constexpr StrikeStyle kThrust{.ready_deg = -3,
-                              .ready_tilt = 0.25,
-                              .strike_deg = -10,
-                              .ready_range_m = 1.11,
-                              .strike_range_m = -0.23,
-                              .lead_s = 0.19,
-                              .closest_m = -1.1,
-                              .strike_s = 0.12,
-                              .patience_s = 0.3,
-                              .high_share = 0.14,
-                              .leap_share = 0.23};
+constexpr StrikeStyle kThrust{.ready_deg = 14,
+                              .ready_tilt = 0.23,
+                              .strike_deg = -20,
+                              .ready_range_m = 0.51,
+                              .strike_range_m = -0.28,
+                              .lead_s = 0.13,
+                              .closest_m = -0.51,
+                              .strike_s = 0.29,
+                              .patience_s = 0.36,
+                              .high_share = 0.48,
+                              .leap_share = 0.19};
 
 /// Waits at a distance with the sword ready, closes in, strikes and draws back.
 class Strike final : public Mind {

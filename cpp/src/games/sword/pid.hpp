@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <cstdint>
-#include <type_traits>
 
 #include "feelbench/vec2.hpp"
 
@@ -61,15 +60,10 @@ class Pid {
   }
 
  private:
-  static double along(Value a, Value b) {
-    if constexpr (std::is_same_v<Value, Vec2>) {
-      return dot(a, b);
-    } else {
-      return a * b;
-    }
-  }
-
-  static double size(Value value) { return std::sqrt(along(value, value)); }
+  static double along(double a, double b) { return a * b; }
+  static double along(Vec2 a, Vec2 b) { return dot(a, b); }
+  static double size(double value) { return std::abs(value); }
+  static double size(Vec2 value) { return length(value); }
 
   PidForm form_;
   double most_windup_;

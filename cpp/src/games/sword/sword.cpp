@@ -77,7 +77,7 @@ void Sword::before_step(const Grip& grip, double dt_s) {
   if (grip.stick != aim_.stick) {
     const double before_rad = aim_.angle_rad;
     aim_ = aim_for(grip.stick);
-    swing_.turn_stick(wrapped(aim_.angle_rad - before_rad));
+    swing_.turn_stick(aim_.angle_rad - before_rad);
   }
   hands_m_ = grip.body_m + grip.body_m_s * dt_s + aim_.hands_m;
   const double gap = gap_rad();
@@ -121,7 +121,7 @@ Sword::Aim Sword::aim_for(Vec2 stick) const {
   const double tilt = length(stick);
   if (tilt > kDeadZone) {
     aim.direction = stick / tilt;
-    aim.angle_rad = std::atan2(stick.y, stick.x);
+    aim.angle_rad += wrapped(std::atan2(stick.y, stick.x) - aim.angle_rad);
   }
   aim.hands_m = tuning_.hands_for(stick / std::max(1.0, tilt));
   aim.centre_m = aim.hands_m + aim.direction * (tuning_.balance * tuning_.blade_length_m);

@@ -82,7 +82,7 @@ class Sword {
   struct Aim {
     Vec2 stick;
     Vec2 direction{1, 0};
-    double angle_rad = 0;
+    double angle_rad = 0;  ///< Does not wrap.
     Vec2 hands_m;
     Vec2 centre_m;
   };
