@@ -36,8 +36,7 @@ void expect_finite(const Results& results) {
 bool is_a_valid_combination(const Sweep& sweep, Engine engine) {
   const std::string refused = refusal([&] { Plan(builtin_scenarios(), sweep); });
   const bool lacks_3d = !capabilities_of(engine).has_3d && refused.ends_with("use engine=bullet");
-  return !lacks_3d && !refused.starts_with("score_from must be") &&
-         !refused.starts_with("arena_width_m must be at least");
+  return !lacks_3d && !refused.starts_with("score_from must be");
 }
 
 class EveryScenario : public EngineTest {

@@ -65,22 +65,22 @@ TEST(Readers, EachLevelCountersTheOneBelow) {
   const auto after_a_rut = [](int level) {
     Reader reader(level, kCycle);
     for (int exchange = 0; exchange < 5; ++exchange) {
-      reader.learn({.own = Move::thrust, .rival = Move::block});
+      reader.learn({.own = DuelMove::thrust, .rival = DuelMove::block});
     }
     return reader.choose();
   };
-  EXPECT_EQ(after_a_rut(0), Move::spin);
-  EXPECT_EQ(after_a_rut(1), Move::swing) << "counters the rival's block";
-  EXPECT_EQ(after_a_rut(2), Move::block) << "counters the spin that counters its own thrust";
-  EXPECT_EQ(after_a_rut(3), Move::spin) << "counters the thrust that counters level 1";
+  EXPECT_EQ(after_a_rut(0), DuelMove::spin);
+  EXPECT_EQ(after_a_rut(1), DuelMove::swing) << "counters the rival's block";
+  EXPECT_EQ(after_a_rut(2), DuelMove::block) << "counters the spin that counters its own thrust";
+  EXPECT_EQ(after_a_rut(3), DuelMove::spin) << "counters the thrust that counters level 1";
 }
 
 TEST(Readers, LearnWhetherARivalShiftsAfterALoss) {
   Habits shifty;
   Habits stubborn;
   for (int exchange = 0; exchange < 10; ++exchange) {
-    shifty.learn(exchange % 2 == 0 ? Move::spin : Move::thrust, true);
-    stubborn.learn(Move::thrust, true);
+    shifty.learn(exchange % 2 == 0 ? DuelMove::spin : DuelMove::thrust, true);
+    stubborn.learn(DuelMove::thrust, true);
   }
   EXPECT_GT(shifty.expect()[0], 0.7);
   EXPECT_LT(shifty.expect()[3], 0.1);

@@ -105,6 +105,17 @@ TEST_P(Clashes, MatchedSwingsLockUntilTheWieldersGiveGroundAndTheStrongerComesOu
   EXPECT_THAT(set_piece({})["winner"], testing::Each(2)) << "mirror images have no winner";
 }
 
+TEST_P(Clashes, FollowingThroughIsNoKnockBackSoMirroredOverheadSwingsHaveNoWinner) {
+  const Results results = set_piece({{"right_move", "down"}}, {{{"distance_m"}, {2.5, 2.7, 2.9}}});
+  EXPECT_EQ(results.share("left") + results.share("right"), 0);
+}
+
+TEST_P(Clashes, BladesThatStartOutCrossedGiveNoResult) {
+  const Results results = set_piece({{"left_move", "block"}, {"right_move", "block"}});
+  EXPECT_THAT(results["outcome"], testing::Each(testing::IsNan()));
+  EXPECT_THAT(results["tunnelled"], testing::Each(testing::IsNan()));
+}
+
 TEST_P(Clashes, TipsThatBarelyMeetAreMush) {
   EXPECT_EQ(set_piece({{"distance_m", 2.85}}).share("mush"), 1);
 }

@@ -16,7 +16,7 @@ class Duels : public ScenarioTest {
     return play(
         "sword_duel", std::move(settings), {}, 1,
         Script{
-            {0, "move", 1}, {0, "stick_x", 1}, {0, "stick_y", -0.2}, {0, "stick_x", 1, "right"}});
+            {0, "move", 1}, {0, "stick_x", 1}, {0, "stick_y", -0.1}, {0, "stick_x", 1, "right"}});
   }
 };
 ON_BOTH_ENGINES(Duels);
@@ -49,16 +49,16 @@ TEST_P(Duels, ABladeThatStaysInTheBodyHitsOnlyOnce) {
 TEST_P(Duels, TheLastHitEndsTheDuelAndCutsTheLoserAlongTheBlow) {
   const Results results = lance({{"health", 1}});
   EXPECT_EQ(results.share("left"), 1);
-  // Its tip starts 1.67 m ahead and 5.5 m from the rival's side; reaching 6 m/s costs 0.05 s.
-  EXPECT_NEAR(results.mean("duel_s"), (5.5 - 1.67) / 6 + 0.05, 0.03);
-  const double below_m = 1.7 * std::sin(std::atan(0.2));
+  // Its tip settles 1.69 m ahead and 5.5 m from the rival's side; reaching 6 m/s costs 0.05 s.
+  EXPECT_NEAR(results.mean("duel_s"), (5.5 - 1.69) / 6 + 0.05, 0.03);
+  const double below_m = 1.7 * std::sin(std::atan(0.1));
   EXPECT_NEAR(results.mean("cut_deg"), 0, 1);
   EXPECT_NEAR(results.mean("cut_offset_m"), below_m, 0.04);
   EXPECT_NEAR(results.mean("cut_share"), 0.5 - below_m, 0.04);
 }
 
 TEST_P(Duels, MirroredBlowsAreATradeAndADraw) {
-  const Script both = {{0, "move", 1, "left"},      {0, "move", -1, "right"},
+  const Script both = {{1, "move", 1, "left"},      {1, "move", -1, "right"},
                        {0, "stick_x", 1, "left"},   {0, "stick_x", -1, "right"},
                        {0, "stick_y", 0.2, "left"}, {0, "stick_y", -0.2, "right"}};
   const Results results =
@@ -96,9 +96,16 @@ TEST_P(Duels, EveryBotBeatsAnIdleRivalFromEitherSide) {
   }
 }
 
-TEST_P(Duels, SwordsThatWouldStartOutTouchingAreRefused) {
-  EXPECT_THAT(refusal([] { play("sword_duel", {{"blade_length_m", 3}, {"arena_width_m", 8}}); }),
-              testing::HasSubstr("arena_width_m must be at least 9"));
+TEST_P(Duels, TheLongestSwordsFitTheNarrowestArena) {
+  const Results results =
+      play("sword_duel",
+           {{"blade_length_m", 3}, {"reach_m", 2}, {"arena_width_m", 4}, {"duration_s", 0.5}});
+  EXPECT_EQ(results.mean("tunnelled"), 0);
+}
+
+TEST_P(Duels, EvenAGlancingLastBlowLeavesTwoPieces) {
+  EXPECT_THAT(play("sword_duel", {{"health", 1}}, {}, 10)["cut_share"],
+              testing::Each(testing::Gt(0.2)));
 }
 
 }  // namespace

@@ -86,13 +86,15 @@ TEST_P(Swings, BothFormsConvergeOnTheContinuousPid) {
   constexpr double kInstantS = 1e-6;
   double error = 1;
   double drift = 0;
-  for (double integral = 0; drift <= 0; error += drift * kInstantS) {
+  double integral = 0;
+  while (drift <= 0) {
+    error += drift * kInstantS;
     integral = error > 0 ? integral + error * kInstantS : 0;
     drift -= (kPace * kPace * (error + 4 * integral) + 2 * 0.8 * kPace * drift) * kInstantS;
   }
   for (const char* form : {"explicit", "implicit"}) {
     const std::vector<double> overshoots = linear({{"pid_form", form}, {"blade_integral_per_s", 4}},
-                                                  {{{"fps"}, {60, 3840}}})["blade_overshoot"];
+                                                  {{{"fps"}, {60, 10000}}})["blade_overshoot"];
     EXPECT_NEAR(overshoots[1], -error, 0.002);
     EXPECT_GT(std::abs(overshoots[0] + error), std::abs(overshoots[1] + error));
   }

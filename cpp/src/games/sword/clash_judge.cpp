@@ -8,15 +8,23 @@
 namespace feelbench {
 namespace {
 
-/// Knock-backs that add up to less than this cannot be fully decisive.
-constexpr double kClearKnockRad = radians(30);
+/// Knock-backs that add up to less than this cannot be fully decisive. A blade that was early
+/// gives way by up to half of it just in settling against the other.
+constexpr double kClearKnockRad = radians(60);
 constexpr double kDecisive = 0.5;
 
-/// Exact mirror images part by a tenth of a degree, from the order in which an engine solves them.
+/// A lock of exactly equal swings ends a tenth of a degree off, from the order of solving.
 constexpr double kDeadHeatRad = radians(0.5);
 
 /// How long after the first touch a blade's speed is watched.
 constexpr double kImpactS = 0.05;
+
+/// A swing is knocked back against its own turn, even by a blow that helps it on its way.
+double knocked_way(const SwordView& struck, double blow_torque) {
+  constexpr double kSwingingRadS = 1;
+  const bool is_swinging = std::abs(struck.spin_rad_s) > kSwingingRadS;
+  return (is_swinging ? -struck.spin_rad_s : blow_torque) < 0 ? -1 : 1;
+}
 
 Side leader_by(double left_lead_rad) {
   if (std::abs(left_lead_rad) < kDeadHeatRad) {
@@ -29,7 +37,7 @@ Side leader_by(double left_lead_rad) {
 
 ClashJudge::Recoil::Recoil(const Sword& sword, Vec2 point_m, Vec2 push)
     : struck(sword.view()),
-      way(cross(point_m - struck.hilt_m, push) < 0 ? -1 : 1),
+      way(knocked_way(struck, cross(point_m - struck.hilt_m, push))),
       struck_hand_error_m(length(sword.hand_error_m())) {}
 
 double ClashJudge::Recoil::turned_rad(const Sword& sword) const {

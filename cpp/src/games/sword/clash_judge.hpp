@@ -12,7 +12,7 @@ namespace feelbench {
 enum class ClashOutcome : std::uint8_t { left, right, lock, mush, miss };
 
 struct ClashVerdict {
-  ClashOutcome outcome = ClashOutcome::miss;
+  std::optional<ClashOutcome> outcome = ClashOutcome::miss;
   Side winner = Side::nobody;
   double decisiveness = kNoValue;
   double left_knock_deg = kNoValue;
@@ -48,11 +48,11 @@ class ClashJudge {
   struct Recoil {
     Recoil(const Sword& sword, Vec2 point_m, Vec2 push);
 
-    /// How far it now stands from where it was struck, the way that the blow turns it.
+    /// How far it now stands behind where it was struck.
     [[nodiscard]] double turned_rad(const Sword& sword) const;
 
     SwordView struck;
-    double way;  ///< 1 if that is anticlockwise.
+    double way;  ///< 1 if behind is anticlockwise.
     double struck_hand_error_m;
     double knock_rad = 0;
     double hilt_shift_m = 0;

@@ -26,7 +26,7 @@ class Strategist final : public Mind {
     const double lasted_s = sense.at_s - began_s_;
     watch_.see(sense);
     if (lasted_s >= (lead == lead_ ? kLongestExchangeS : kShortestExchangeS)) {
-      const Move next = after({move_, std::exchange(watch_, {}).guess(), lead - lead_});
+      const DuelMove next = after({move_, std::exchange(watch_, {}).guess(), lead - lead_});
       began_s_ = sense.at_s;
       lead_ = lead;
       if (next != move_) {
@@ -37,9 +37,9 @@ class Strategist final : public Mind {
   }
 
  private:
-  Move any_move() { return static_cast<Move>(random_.below(kMoves)); }
+  DuelMove any_move() { return static_cast<DuelMove>(random_.below(kMoves)); }
 
-  Move after(const Exchange& exchange) {
+  DuelMove after(const Exchange& exchange) {
     if (kind_ == DuelBot::reader) {
       reader_.learn(exchange);
       return reader_.choose();
@@ -48,10 +48,10 @@ class Strategist final : public Mind {
       return any_move();
     }
     const std::uint64_t shift = exchange.gain < 0 ? 1 + random_.below(kMoves - 1) : 0;
-    return static_cast<Move>((static_cast<std::uint64_t>(move_) + shift) % kMoves);
+    return static_cast<DuelMove>((static_cast<std::uint64_t>(move_) + shift) % kMoves);
   }
 
-  void begin(Move move) {
+  void begin(DuelMove move) {
     constexpr std::uint64_t kSeeds = 1ULL << 53U;
     move_ = move;
     mind_ = make_move(move, reach_m_, Random(random_.below(kSeeds), "move"));
@@ -62,7 +62,7 @@ class Strategist final : public Mind {
   Random random_;
   Reader reader_;
   MoveWatch watch_;
-  Move move_ = Move::spin;
+  DuelMove move_ = DuelMove::spin;
   std::unique_ptr<Mind> mind_;
   double began_s_ = 0;
   double lead_ = 0;  ///< In health, as the exchange began.
@@ -97,7 +97,7 @@ std::unique_ptr<Bot> DuelBots::make(std::size_t seat, double reach_m, std::uint6
   const Random whims(seed, side + " mind");
   const int level = is_left || right_yomi_level < 0 ? yomi_level : right_yomi_level;
   std::unique_ptr<Mind> mind = static_cast<std::size_t>(kind) < kMoves
-                                   ? make_move(static_cast<Move>(kind), reach_m, whims)
+                                   ? make_move(static_cast<DuelMove>(kind), reach_m, whims)
                                    : std::make_unique<Strategist>(kind, level, reach_m, whims);
   return make_human(std::move(mind), limits.at_skill(skill * (is_left ? 1 : right_skill_ratio)),
                     Random(seed, side + " thumb"));

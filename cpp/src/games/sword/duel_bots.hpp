@@ -7,7 +7,7 @@
 
 namespace feelbench {
 
-/// The first four each make one Move. The next three pick one for every exchange.
+/// The first four each make one DuelMove. The next three pick one for every exchange.
 enum class DuelBot : std::uint8_t {
   spinner,
   blocker,

@@ -11,6 +11,9 @@ namespace {
 
 constexpr double kTradeS = 0.25;
 
+/// A cut is for show, so one that would only nick a corner is moved in to this far from the middle.
+constexpr double kFurthestCutM = 0.25;
+
 }  // namespace
 
 void DuelMetrics::declare(MetricSchema<DuelMetrics>& schema) {
@@ -66,9 +69,12 @@ void DuelScore::note_blow(const Step& step, std::size_t seat, const Duellist& vi
   if (victim.health() == 0) {
     const Bar body = victim.body();
     const Vec2 direction = blow.velocity_m_s / length(blow.velocity_m_s);
-    const auto [one, other] = cut_in_two(body, blow.point_m, direction);
+    const double offset_m =
+        std::clamp(cross(direction, body.middle_m - blow.point_m), -kFurthestCutM, kFurthestCutM);
+    const Vec2 through_m = body.middle_m + Vec2{direction.y, -direction.x} * offset_m;
+    const auto [one, other] = cut_in_two(body, through_m, direction);
     metrics_.cut_deg = degrees(std::atan2(direction.y, direction.x));
-    metrics_.cut_offset_m = cross(direction, body.middle_m - blow.point_m);
+    metrics_.cut_offset_m = offset_m;
     metrics_.cut_share = std::min(area_m2(one), area_m2(other)) / (area_m2(one) + area_m2(other));
   }
 }

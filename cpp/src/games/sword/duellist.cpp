@@ -42,7 +42,7 @@ Duellist::Duellist(World& world, const DuellistTuning& tuning, std::size_t seat,
       seat_(seat),
       character_(world, tuning.character, {x_m, 0}),
       state_(world.state(character_.body())),
-      sword_(world, tuning.sword, {{x_m < 0 ? 1.0 : -1.0, 0}, state_.position_m}, blade_layer(seat),
+      sword_(world, tuning.sword, {{0, 1}, state_.position_m}, blade_layer(seat),
              Character::kLayer | blade_layer(1 - seat)),
       health_(tuning.health) {
   set_can_be_hit(true);

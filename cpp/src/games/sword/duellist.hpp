@@ -36,7 +36,7 @@ class Duellist {
   /// Character's, then Sword's.
   static std::vector<Action> actions();
 
-  /// Stands it on a floor at y = 0, facing the middle. `seat` is 0 or 1.
+  /// Stands it on a floor at y = 0, with its sword upright. `seat` is 0 or 1.
   Duellist(World& world, const DuellistTuning& tuning, std::size_t seat, double x_m);
 
   [[nodiscard]] double max_step_s(const Step& step) const;

@@ -185,15 +185,15 @@ class Strike final : public Mind {
 
 }  // namespace
 
-std::unique_ptr<Mind> make_move(Move move, double reach_m, Random random) {
+std::unique_ptr<Mind> make_move(DuelMove move, double reach_m, Random random) {
   switch (move) {
-    case Move::block:
+    case DuelMove::block:
       return std::make_unique<Strike>(kBlock, reach_m, random);
-    case Move::swing:
+    case DuelMove::swing:
       return std::make_unique<Strike>(kSwing, reach_m, random);
-    case Move::thrust:
+    case DuelMove::thrust:
       return std::make_unique<Strike>(kThrust, reach_m, random);
-    case Move::spin:
+    case DuelMove::spin:
       break;
   }
   return std::make_unique<Spin>(reach_m);

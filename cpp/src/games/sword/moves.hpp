@@ -9,11 +9,11 @@
 namespace feelbench {
 
 /// A way of fighting, with its own footwork.
-enum class Move : std::uint8_t { spin, block, swing, thrust };
+enum class DuelMove : std::uint8_t { spin, block, swing, thrust };
 inline constexpr std::size_t kMoves = 4;
 
 /// A mind that makes one move, over and over. `reach_m` is from its middle to its tip at full
 /// stretch.
-std::unique_ptr<Mind> make_move(Move move, double reach_m, Random random);
+std::unique_ptr<Mind> make_move(DuelMove move, double reach_m, Random random);
 
 }  // namespace feelbench

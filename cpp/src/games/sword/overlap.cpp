@@ -37,9 +37,6 @@ double overlap_m(const Bar& a, const Bar& b) {
   return std::min(on_axes_of(a, b), on_axes_of(b, a));
 }
 
-OverlapWatch::OverlapWatch(const Sword& a, const Sword& b)
-    : before_{a.state(), b.state()}, began_crossed_(overlap_m(a.blade(), b.blade()) > 0) {}
-
 void OverlapWatch::after_step(const Sword& a, const Sword& b) {
   const auto& [from_a, from_b] = before_;
   const double thickness_m = 2 * a.blade().half_m.y;
@@ -52,7 +49,7 @@ void OverlapWatch::after_step(const Sword& a, const Sword& b) {
   double depth_m = overlap_m(a.blade(), b.blade());
   penetration_m_ = std::max(penetration_m_, depth_m);
   // An overlap grows no faster than the blades travel, so each look clears a stretch of the path.
-  for (double left_m = travel_m; !tunnelled_ && !began_crossed_;) {
+  for (double left_m = travel_m; !tunnelled_;) {
     tunnelled_ = depth_m >= through_m;
     left_m -= std::max(finest_m, through_m - depth_m);
     if (left_m <= 0) {
@@ -61,7 +58,6 @@ void OverlapWatch::after_step(const Sword& a, const Sword& b) {
     depth_m = overlap_m(blade_between(a, from_a, left_m / travel_m),
                         blade_between(b, from_b, left_m / travel_m));
   }
-  began_crossed_ = began_crossed_ && depth_m > 0;
   before_ = {a.state(), b.state()};
 }
 

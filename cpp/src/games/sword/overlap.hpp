@@ -16,7 +16,7 @@ class OverlapWatch {
   /// An overlap of this many thicknesses has reached the far edge of a blade.
   static constexpr double kThroughDepth = 0.9;
 
-  OverlapWatch(const Sword& a, const Sword& b);
+  OverlapWatch(const Sword& a, const Sword& b) : before_{a.state(), b.state()} {}
 
   void after_step(const Sword& a, const Sword& b);
 
@@ -27,7 +27,6 @@ class OverlapWatch {
 
  private:
   std::array<BodyState, 2> before_;
-  bool began_crossed_;  ///< And are still, which is no fault of any step.
   bool tunnelled_ = false;
   double penetration_m_ = 0;
 };

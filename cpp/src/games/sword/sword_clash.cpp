@@ -10,25 +10,25 @@ namespace {
 
 struct ClashMetrics : ClashVerdict {
   double penetration_m = 0;
-  int tunnelled = 0;
+  std::optional<int> tunnelled;
   double weight_energy_j = 0;
 
   static void declare(MetricSchema<ClashMetrics>& schema) {
     using Self = ClashMetrics;
     const auto add = [&]<class Member>(const char* name, Member ClashVerdict::* member,
                                        const About& about) {
-      schema.add<Member>(name, member, about);
+      schema.add(name, static_cast<Member Self::*>(member), about);
     };
     add("outcome", &Self::outcome,
         {.choices = {"left", "right", "lock", "mush", "miss"},
-         .help = "Who won at once; else whether the blades held for 0.3 s, parted or never met"});
+         .help = "Who beat the other's blade back; or whether they held, parted or never met"});
     add("winner", &Self::winner,
         {.choices = {"left", "right", "nobody"},
-         .help = "Who won at once, or had turned the other's blade back when a lock ended"});
+         .help = "The same side, or the one that gained ground in a lock"});
     add("decisiveness", &Self::decisiveness,
-        {.help = "Difference of the knock-backs over their sum, or over 30 deg if that is more"});
+        {.help = "Difference of the knock-backs over their sum, or over 60 deg if that is more"});
     add("left_knock_deg", &Self::left_knock_deg,
-        {.unit = "deg", .help = "Furthest that the left blade turned the way it was hit"});
+        {.unit = "deg", .help = "Furthest that the left blade was turned back"});
     add("right_knock_deg", &Self::right_knock_deg,
         {.unit = "deg", .help = "The same for the right; both stop counting at a lock"});
     add("hilt_shift_m", &Self::hilt_shift_m,
@@ -82,7 +82,8 @@ class SwordClash final : public Scenario {
         stance_m_(parameters.stance_m(seed)),
         swords_{{{world, parameters.sword, {paths_[0].at(0), {-stance_m_, 0}}, 1, kAllLayers},
                  {world, parameters.sword, {paths_[1].at(0), {stance_m_, 0}}, 1, kAllLayers}}},
-        overlap_(swords_[0], swords_[1]) {}
+        overlap_(swords_[0], swords_[1]),
+        began_crossed_(overlap_m(swords_[0].blade(), swords_[1].blade()) > 0) {}
 
   [[nodiscard]] std::unique_ptr<Bot> default_bot(std::size_t seat) const override {
     return std::make_unique<StickPlayer>(paths_[seat]);
@@ -116,13 +117,18 @@ class SwordClash final : public Scenario {
     }
   }
 
-  [[nodiscard]] bool finished() const override { return judge_ && judge_->over(); }
+  [[nodiscard]] bool finished() const override {
+    return began_crossed_ || (judge_ && judge_->over());
+  }
 
   void observe(std::size_t seat, std::span<double> observations) const override {
     swords_[seat].view().write(observations);
   }
 
   [[nodiscard]] Metrics measure() const {
+    if (began_crossed_) {
+      return {{.outcome = std::nullopt}, kNoValue, std::nullopt, kNoValue};
+    }
     return {judge_ ? judge_->verdict() : ClashVerdict{}, overlap_.penetration_m(),
             overlap_.tunnelled() ? 1 : 0,
             swords_[0].weight_energy_j() + swords_[1].weight_energy_j()};
@@ -144,6 +150,7 @@ class SwordClash final : public Scenario {
   double stance_m_;  ///< From the middle to each wielder.
   std::array<Sword, 2> swords_;
   OverlapWatch overlap_;
+  bool began_crossed_;
   std::optional<ClashJudge> judge_;
 };
 

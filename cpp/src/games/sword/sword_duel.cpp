@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <cmath>
 #include <optional>
 
-#include "feelbench/error.hpp"
 #include "games/sword/duel_bots.hpp"
 #include "games/sword/duel_score.hpp"
 #include "games/sword/overlap.hpp"
@@ -27,20 +25,6 @@ struct DuelSettings {
 
   [[nodiscard]] double reach_m() const {
     return duellist.sword.reach_m + duellist.sword.blade_length_m;
-  }
-
-  /// A quarter of the way in from each wall, unless the blades would then start out touching.
-  [[nodiscard]] double stance_m() const {
-    constexpr double kClearM = 0.1;
-    return std::max(arena_width_m / 4, reach_m() + kClearM);
-  }
-
-  void prepare(Assets& /*assets*/) const {
-    const double needed_m = 2 * stance_m() + Character::kSizeM;
-    if (arena_width_m < needed_m) {
-      throw BadInput("arena_width_m must be at least " + to_text(std::ceil(needed_m)) +
-                     ", or these swords would start out touching");
-    }
   }
 };
 
@@ -83,8 +67,8 @@ class SwordDuel final : public Scenario {
       : settings_(parameters),
         world_(walled(world, parameters)),
         seed_(seed),
-        fighters_{{{world, parameters.duellist, 0, -parameters.stance_m()},
-                   {world, parameters.duellist, 1, parameters.stance_m()}}},
+        fighters_{{{world, parameters.duellist, 0, -parameters.arena_width_m / 4},
+                   {world, parameters.duellist, 1, parameters.arena_width_m / 4}}},
         overlap_(fighters_[0].sword(), fighters_[1].sword()) {}
 
   [[nodiscard]] std::unique_ptr<Bot> default_bot(std::size_t seat) const override {

@@ -111,7 +111,11 @@ class Response {
     return settled_s_ && since_s_ >= 2 * *settled_s_ ? *settled_s_ : kNoValue;
   }
 
-  [[nodiscard]] double overshoot() const { return was_disturbed() ? overshoot_ : kNoValue; }
+  /// There is none to measure if time runs out with the stick still turning.
+  [[nodiscard]] double overshoot() const {
+    constexpr double kStoppedS = 0.25;
+    return was_disturbed() && since_s_ >= kStoppedS ? overshoot_ : kNoValue;
+  }
 
   [[nodiscard]] double tracking() const {
     return moving_.span_s > 0 ? std::sqrt(moving_.squares / moving_.span_s) : kNoValue;

@@ -15,7 +15,7 @@ constexpr Reader::Payoffs kLore = {
 /// How far one exchange moves that expectation.
 constexpr double kLearningRate = 0.2;
 
-constexpr std::size_t index_of(Move move) { return static_cast<std::size_t>(move); }
+constexpr std::size_t index_of(DuelMove move) { return static_cast<std::size_t>(move); }
 
 }  // namespace
 
@@ -27,20 +27,20 @@ void MoveWatch::see(const Sense& sense) {
   pointing_ -= std::cos(sword.angle_rad);
 }
 
-Move MoveWatch::guess() const {
+DuelMove MoveWatch::guess() const {
   constexpr double kSpinningRadS = 3.5;
   constexpr double kPointing = 0.7;
   constexpr double kHeldOutM = 0.34;
   if (std::abs(spin_rad_s_) > kSpinningRadS * looks_) {
-    return Move::spin;
+    return DuelMove::spin;
   }
   if (pointing_ < kPointing * looks_) {
-    return Move::swing;
+    return DuelMove::swing;
   }
-  return hands_m_ > kHeldOutM * looks_ ? Move::block : Move::thrust;
+  return hands_m_ > kHeldOutM * looks_ ? DuelMove::block : DuelMove::thrust;
 }
 
-void Habits::learn(Move move, bool lost) {
+void Habits::learn(DuelMove move, bool lost) {
   if (last_) {
     ++(move == last_->move ? stays_ : shifts_)[last_->lost ? 1 : 0];
   }
@@ -79,12 +79,12 @@ void Reader::learn(const Exchange& exchange) {
   }
 }
 
-Move Reader::choose() const {
+DuelMove Reader::choose() const {
   if (level_ == 0) {
     return counter_to(Habits().expect());
   }
   // The chain of counters starts from the habits of whoever is countered first.
-  Move move = counter_to((level_ % 2 == 1 ? rival_ : own_).expect());
+  DuelMove move = counter_to((level_ % 2 == 1 ? rival_ : own_).expect());
   for (int level = 1; level < level_; ++level) {
     PerMove certain{};
     certain[index_of(move)] = 1;
@@ -93,11 +93,11 @@ Move Reader::choose() const {
   return move;
 }
 
-Move Reader::counter_to(const PerMove& chances) const {
-  const auto best = std::ranges::max_element(payoffs_, {}, [&](const PerMove& gains) {
+DuelMove Reader::counter_to(const PerMove& chances) const {
+  const auto* const best = std::ranges::max_element(payoffs_, {}, [&](const PerMove& gains) {
     return std::inner_product(gains.begin(), gains.end(), chances.begin(), 0.0);
   });
-  return static_cast<Move>(best - payoffs_.begin());
+  return static_cast<DuelMove>(best - payoffs_.begin());
 }
 
 }  // namespace feelbench

@@ -9,8 +9,8 @@ namespace feelbench {
 
 /// One round of move against move, as one player saw it.
 struct Exchange {
-  Move own = Move::spin;
-  Move rival = Move::spin;
+  DuelMove own = DuelMove::spin;
+  DuelMove rival = DuelMove::spin;
   double gain = 0;  ///< Damage dealt less damage taken.
 };
 
@@ -21,7 +21,7 @@ using PerMove = std::array<double, kMoves>;
 class MoveWatch {
  public:
   void see(const Sense& sense);
-  [[nodiscard]] Move guess() const;
+  [[nodiscard]] DuelMove guess() const;
 
  private:
   int looks_ = 0;
@@ -33,13 +33,13 @@ class MoveWatch {
 /// What one player tends to do after each move, when it has lost with it and when it has not.
 class Habits {
  public:
-  void learn(Move move, bool lost);
+  void learn(DuelMove move, bool lost);
   /// In proportion to the chance of each move next.
   [[nodiscard]] PerMove expect() const;
 
  private:
   struct Situation {
-    Move move;
+    DuelMove move;
     bool lost;
   };
 
@@ -63,10 +63,10 @@ class Reader {
   Reader(int level, const Payoffs& payoffs) : level_(level), payoffs_(payoffs) {}
 
   void learn(const Exchange& exchange);
-  [[nodiscard]] Move choose() const;
+  [[nodiscard]] DuelMove choose() const;
 
  private:
-  [[nodiscard]] Move counter_to(const PerMove& chances) const;
+  [[nodiscard]] DuelMove counter_to(const PerMove& chances) const;
 
   int level_;
   Payoffs payoffs_;
