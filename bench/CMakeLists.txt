@@ -3,12 +3,14 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_executable(engine_report engine_report.cpp)
 target_link_libraries(engine_report PRIVATE feelbench_trials fmt::fmt)
 
-add_library(bare_jump_loop OBJECT bare_jump.cpp)
-target_link_libraries(bare_jump_loop PUBLIC box2d::box2d Bullet::dynamics fmt::fmt)
+foreach(bare bare_jump bare_clash)
+  add_library(${bare}_loop OBJECT ${bare}.cpp)
+  target_link_libraries(${bare}_loop PUBLIC box2d::box2d Bullet::dynamics fmt::fmt)
 
-add_executable(bare_jump)
-target_link_libraries(bare_jump PRIVATE bare_jump_loop)
+  add_executable(${bare})
+  target_link_libraries(${bare} PRIVATE ${bare}_loop)
 
-# The same with Box2D's profiler idle, as it is in feelbench's own programs.
-add_executable(bare_jump_unprofiled)
-target_link_libraries(bare_jump_unprofiled PRIVATE bare_jump_loop feelbench_idle_profiler)
+  # The same with Box2D's profiler idle, as it is in feelbench's own programs.
+  add_executable(${bare}_unprofiled)
+  target_link_libraries(${bare}_unprofiled PRIVATE ${bare}_loop feelbench_idle_profiler)
+endforeach()

@@ -1,17 +1,10 @@
 #include <box2d/box2d.h>
-#include <btBulletDynamicsCommon.h>
-#include <fmt/core.h>
 
-#include <algorithm>
-#include <chrono>
-#include <iostream>
-#include <iterator>
-#include <sstream>
-#include <vector>
+#include "bare_bullet.hpp"
+#include "bare_main.hpp"
 
-// bare_jump ENGINE REPEATS: the default jump, written straight against an engine, with no ground
-// probes, checks, metrics or table. Each line of input is one episode's step lengths. It prints
-// each episode's apex in pixels, and then the seconds that all the repeats took.
+// The default jump, written straight against an engine, with no ground probes, checks, metrics or
+// table. An episode is its step lengths, and its result is the apex in pixels.
 
 namespace {
 
@@ -54,8 +47,8 @@ class Box2dScene {
 class BulletScene {
  public:
   BulletScene() {
-    world_.setGravity({0, -kGravityMS2, 0});
-    world_.getSolverInfo().m_numIterations = 8;
+    world_->setGravity({0, -kGravityMS2, 0});
+    world_->getSolverInfo().m_numIterations = 8;
     ground_.getWorldTransform().setOrigin({0, -5, 0});
     body_.translate({0, 0.5F, 0});
     body_.setFriction(0);
@@ -63,8 +56,8 @@ class BulletScene {
     body_.setActivationState(DISABLE_DEACTIVATION);
     body_.setCcdSweptSphereRadius(0.5F);
     body_.setCcdMotionThreshold(0.5F);
-    world_.addRigidBody(&ground_);
-    world_.addRigidBody(&body_);
+    world_->addRigidBody(&ground_);
+    world_->addRigidBody(&body_);
   }
 
   [[nodiscard]] float y_m() const { return body_.getCenterOfMassPosition().y(); }
@@ -73,31 +66,19 @@ class BulletScene {
 
   void step(float dt_s, float force_n) {
     body_.applyCentralForce({0, force_n, 0});
-    world_.stepSimulation(dt_s, 0);
+    world_->stepSimulation(dt_s, 0);
   }
 
  private:
-  /// With the default pools, making the world would take longer than the jump.
-  static btDefaultCollisionConstructionInfo small_pools() {
-    btDefaultCollisionConstructionInfo info;
-    info.m_defaultMaxPersistentManifoldPoolSize = 16;
-    info.m_defaultMaxCollisionAlgorithmPoolSize = 16;
-    return info;
-  }
-
   btBoxShape slab_{{100, 5, 6}};
   btBoxShape box_{{0.5F, 0.5F, 1.5F}};
   btRigidBody ground_{0, nullptr, &slab_};
   btRigidBody body_{kMassKg, nullptr, &box_};
-  btDefaultCollisionConfiguration configuration_{small_pools()};
-  btCollisionDispatcher dispatcher_{&configuration_};
-  btDbvtBroadphase broad_phase_;
-  btSequentialImpulseConstraintSolver solver_;
-  btDiscreteDynamicsWorld world_{&dispatcher_, &broad_phase_, &solver_, &configuration_};
+  BareBullet world_;
 };
 
 template <class Scene>
-double apex_px(const Steps& steps_s) {
+BareFigures apex_px(const Steps& steps_s) {
   Scene scene;
   auto step = steps_s.begin();
   double time_s = 0;
@@ -113,31 +94,11 @@ double apex_px(const Steps& steps_s) {
     scene.step(static_cast<float>(*step), kMassKg * (held_s < 0.25 ? 46 : -down_m_s2));
     top_m = std::max(top_m, scene.y_m());
   }
-  return 50 * (top_m - start_m);
+  return {static_cast<double>(steps_s.size()), 50 * (top_m - start_m)};
 }
 
 }  // namespace
 
 int main(int count, char** arguments) {
-  if (count != 3) {
-    std::cerr << "usage: bare_jump box2d|bullet REPEATS < steps\n";
-    return 2;
-  }
-  const bool on_box2d = std::string_view(arguments[1]) == "box2d";
-  const auto jump = on_box2d ? apex_px<Box2dScene> : apex_px<BulletScene>;
-  std::vector<Steps> episodes;
-  for (std::string line; std::getline(std::cin, line);) {
-    std::istringstream numbers(line);
-    episodes.emplace_back(std::istream_iterator<double>(numbers), std::istream_iterator<double>());
-  }
-  std::vector<double> apexes_px(episodes.size());
-  const auto start = std::chrono::steady_clock::now();
-  for (int repeats = std::stoi(arguments[2]); repeats > 0; --repeats) {
-    std::ranges::transform(episodes, apexes_px.begin(), jump);
-  }
-  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
-  for (const double apex : apexes_px) {
-    fmt::print("{}\n", apex);
-  }
-  fmt::print("{}\n", spent.count());
+  return bare_main(std::span(arguments, count), apex_px<Box2dScene>, apex_px<BulletScene>);
 }

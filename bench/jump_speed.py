@@ -18,7 +18,7 @@ from typing import Any
 
 import numpy as np
 from jump_peers import PyBulletScene, pybox2d_apex_px
-from measuring import on_one_core, quartiles, write_report
+from measuring import PROGRAM, on_one_core, quartiles, run_bare, write_report
 
 import feelbench as fb
 
@@ -26,7 +26,6 @@ ROUNDS = 15
 JITTER = 0.2
 SWEPT_EPISODES = 20_000
 PEER_EPISODES = 500
-PROGRAM = Path(sys.executable).with_name("feelbench")
 
 
 class Race:
@@ -68,11 +67,8 @@ class Race:
 
     def bare(self, program: Path) -> float:
         repeats = SWEPT_EPISODES // PEER_EPISODES
-        steps = "\n".join(" ".join(map(repr, episode)) for episode in self._episodes)
-        command = [str(program), str(self._params["engine"]), str(repeats)]
-        printed = subprocess.check_output(command, input=steps, text=True)
-        *apexes_px, seconds = map(float, printed.split())
-        self._check(apexes_px)
+        played, seconds = run_bare(program, str(self._params["engine"]), repeats, self._episodes)
+        self._check([apex_px for _, apex_px in played])
         return repeats * self._peer_steps / seconds
 
     def binding(self, apex_px: Callable[[Sequence[float]], float]) -> float:

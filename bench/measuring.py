@@ -4,6 +4,8 @@ import json
 import os
 import platform
 import re
+import subprocess
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,18 @@ from typing import Any
 import numpy as np
 
 import feelbench as fb
+
+PROGRAM = Path(sys.executable).with_name("feelbench")
+
+
+def run_bare(
+    program: Path, engine: str, repeats: int, episodes: Sequence[Sequence[float]]
+) -> tuple[list[tuple[float, float]], float]:
+    """Each episode's steps and result from a bare engine loop, and the seconds for all repeats."""
+    lines = "\n".join(" ".join(map(repr, episode)) for episode in episodes)
+    printed = subprocess.check_output([program, engine, str(repeats)], input=lines, text=True)
+    *figures, seconds = map(float, printed.split())
+    return list(zip(figures[::2], figures[1::2], strict=True)), seconds
 
 
 def on_one_core(contender: Callable[[], float]) -> float:
