@@ -31,15 +31,15 @@ def strobe(axes: Axes, trace: pd.DataFrame, times_s: list[float]) -> None:
 
 def clashes() -> Figure:
     figure = Figure(figsize=(11, 4.3), layout="constrained")
-    table = fb.sweep("sword_clash", seeds=100).sort_values("contact_s")
+    table = fb.sweep("sword_clash", seeds=100).sort_values("decisiveness")
     panels = figure.subplots(1, 3, sharex=True, sharey=True)
     for axes, outcome in zip(panels, ("left", "lock", "mush"), strict=True):
         rows = table[table["outcome"] == outcome]
-        typical = rows.iloc[len(rows) // (4 if outcome == "left" else 2)]
-        trace = fb.run("sword_clash", seed=int(typical["seed"]), trace=True).trace
+        clearest = rows.iloc[-1 if outcome == "left" else 0]
+        trace = fb.run("sword_clash", seed=int(clearest["seed"]), trace=True).trace
         assert trace is not None
         strobe(axes, trace, np.arange(0.12, 0.42, 0.03).tolist())
-        axes.set_title(f"outcome = {outcome}: {typical['contact_s']:.2f} s of contact")
+        axes.set_title(f"outcome = {outcome}: {clearest['contact_s']:.2f} s of contact")
     panels[0].set_ylabel("y (m)")
     figure.supxlabel("Every 30 ms. Later is darker, and heavier is thicker.", fontsize="medium")
     return figure
@@ -48,7 +48,7 @@ def clashes() -> Figure:
 def duel() -> Figure:
     figure = Figure(figsize=(6, 3.8), layout="constrained")
     table = fb.sweep("sword_duel", params={"left": "spinner"}, seeds=20)
-    cleanest = table.nlargest(1, "cut_share").iloc[0]
+    cleanest = table.query("winner == 'left' and cut_deg < 0").nlargest(1, "cut_share").iloc[0]
     trace = fb.run("sword_duel", seed=int(cleanest["seed"]), trace=True, left="spinner").trace
     assert trace is not None
     axes = figure.subplots()
