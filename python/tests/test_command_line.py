@@ -74,7 +74,9 @@ def test_timing_adds_only_a_time(cli):
 @pytest.mark.parametrize("path", SCENARIO_FILES, ids=lambda path: path.stem)
 def test_each_bundled_scenario_file_meets_its_expectations(cli, path):
     seeds = 4 if "duel" in path.stem else 50
-    assert "passed" in cli(f"run --seeds {seeds}", path).stderr
+    # A share of a few percent needs all of its file's seeds.
+    fewer = "" if "outcomes" in path.stem else f"--seeds {seeds}"
+    assert "passed" in cli(f"run {fewer}", path).stderr
 
 
 def test_a_failed_expectation_exits_1_and_keeps_the_table(cli):
