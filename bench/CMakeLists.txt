@@ -14,3 +14,6 @@ foreach(bare bare_jump bare_clash)
   add_executable(${bare}_unprofiled)
   target_link_libraries(${bare}_unprofiled PRIVATE ${bare}_loop feelbench_idle_profiler)
 endforeach()
+
+add_executable(slice_timer slice_timer.cpp)
+target_link_libraries(slice_timer PRIVATE feelbench::games fmt::fmt)

@@ -5,7 +5,8 @@ feelbench_layer(core
 
 feelbench_layer(physics ABOVE core
   SOURCES geometry.cpp limits.cpp world.cpp
-          box2d/box2d_backend.cpp bullet/bullet_backend.cpp bullet/bullet_world3d.cpp
+          box2d/box2d_backend.cpp box2d/box2d_ray_targets.cpp
+          bullet/bullet_backend.cpp bullet/bullet_ray_targets.cpp bullet/bullet_world3d.cpp
           bullet/light_dispatcher.cpp bullet/planar_dynamics.cpp
   USES box2d::box2d Bullet::dynamics)
 # Each engine's headers stay in its own files.
@@ -24,11 +25,20 @@ feelbench_layer(terrain ABOVE core
 # Highway includes these once for each instruction set.
 set_property(SOURCE terrain/stencil.cpp terrain/thin_plate.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
+feelbench_layer(stroke ABOVE core
+  SOURCES camera.cpp checks.cpp circles.cpp fit.cpp gesture.cpp hits.cpp stroke_file.cpp
+          swept_surface.cpp
+  USES hwy::hwy)
+set_property(SOURCE stroke/hits.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+
 feelbench_layer(scenario ABOVE physics
   SOURCES conditions.cpp registry.cpp)
 
-feelbench_layer(games ABOVE scenario terrain
+feelbench_layer(games ABOVE scenario stroke terrain
   SOURCES builtin_scenarios.cpp
+          blade/flock.cpp blade/gravity_runner.cpp blade/pen.cpp blade/ray_hits.cpp blade/runner.cpp
+          blade/runner_bots.cpp blade/runner_view.cpp blade/slice.cpp blade/slicer.cpp
+          blade/stroke_source.cpp blade/tunnel.cpp
           character/celeste_jump.cpp character/character.cpp character/exact_jump.cpp
           character/in_the_dark_jumps.cpp character/jump_law.cpp character/smb_jump.cpp
           platformer/jump.cpp platformer/jump_stage.cpp

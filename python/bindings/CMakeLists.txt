@@ -1,6 +1,6 @@
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 
-pybind11_add_module(_native NO_EXTRAS module.cpp sweeps.cpp terrain.cpp)
+pybind11_add_module(_native NO_EXTRAS module.cpp strokes.cpp sweeps.cpp terrain.cpp)
 target_link_libraries(_native PRIVATE feelbench::files feelbench::games feelbench_idle_profiler)
 install(TARGETS _native DESTINATION feelbench)

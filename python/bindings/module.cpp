@@ -8,6 +8,7 @@
 #include "core/names.hpp"
 #include "core/sheet.hpp"
 #include "files/metadata.hpp"
+#include "strokes.hpp"
 #include "sweeps.hpp"
 #include "terrain.hpp"
 
@@ -83,6 +84,7 @@ PYBIND11_MODULE(_native, module) {
   module.attr("MOST_POINTS") = Plan::kMostPoints;
 
   bindings::bind_notes(module);
+  bindings::bind_strokes(module);
   bindings::bind_sweeps(module);
   bindings::bind_terrain(module);
   module.def("scenario_names", bindings::scenario_names);

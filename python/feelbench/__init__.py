@@ -8,6 +8,7 @@ from feelbench._captures import load_frame_times
 from feelbench._catalogue import describe, scenarios
 from feelbench._results import load_results
 from feelbench._run import Result, run
+from feelbench._strokes import fit_stroke, slice_hits
 from feelbench._sweep import sweep
 from feelbench._terrain import Ground, load_heightmap, normal_map, sample_arena
 
@@ -17,6 +18,7 @@ __all__ = [
     "Ground",
     "Result",
     "describe",
+    "fit_stroke",
     "load_frame_times",
     "load_heightmap",
     "load_results",
@@ -24,5 +26,6 @@ __all__ = [
     "run",
     "sample_arena",
     "scenarios",
+    "slice_hits",
     "sweep",
 ]

@@ -65,3 +65,12 @@ def fill_normals(
 ) -> None: ...
 def sample_arena(arena: bytes, points_m: NDArray[np.float64], /) -> NDArray[np.float64]:
     """A row for each (x, y): its height, its slope along x and y, and 1 in a hole."""
+
+def fit_stroke(points: NDArray[np.float64], options: list[tuple[str, bytes]], /) -> float: ...
+def hit_indices(
+    points: NDArray[np.float64],
+    circles: NDArray[np.float64],
+    options: list[tuple[str, bytes]],
+    engine: bytes,
+    /,
+) -> NDArray[np.uint32]: ...

@@ -21,6 +21,12 @@ struct Step {
   [[nodiscard]] double end_s() const { return start_s + dt_s; }
 };
 
+/// What the players hold as a frame starts, whether or not a physics step will see it.
+struct FrameStart {
+  double at_s = 0;                                 ///< By the player's clock.
+  std::span<const std::span<const double>> seats;  ///< The actions of each.
+};
+
 /// What the player sees at the end of a frame. With a fixed step, that trails the simulation.
 struct Frame {
   double at_s = 0;     ///< By the player's clock.
@@ -53,6 +59,9 @@ class Scenario {
   [[nodiscard]] virtual std::unique_ptr<Bot> default_bot(std::size_t /*seat*/) const {
     return nullptr;
   }
+
+  /// Reads what a game reads once a displayed frame, such as a pointer.
+  virtual void before_frame(const FrameStart& /*frame*/) {}
 
   /// The longest step that may start `remaining`, which is what is left of the policy's step.
   /// The loop divides that evenly, takes one part and asks again. Put any limit behind a parameter.

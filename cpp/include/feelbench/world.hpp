@@ -43,7 +43,9 @@ enum class Status : std::uint8_t {
 };
 
 class Backend;
+class RayTargets;
 class World3d;
+struct Sphere;
 struct World3dDef;
 
 /// A planar rigid-body world, simulated by Box2D or Bullet. Bodies never sleep.
@@ -62,6 +64,8 @@ class World {
   World(const World&) = delete;
   World& operator=(const World&) = delete;
   ~World();
+
+  [[nodiscard]] Capabilities capabilities() const { return capabilities_of(def_.engine); }
 
   /// There is none at first.
   void set_gravity(Vec2 gravity_m_s2);
@@ -103,6 +107,9 @@ class World {
 
   /// For the built-in scenarios: a 3D scene that is stepped and hashed along with the plane.
   World3d& add_3d(World3dDef def);
+
+  /// For the built-in scenarios: spheres on this world's engine, apart from its bodies.
+  [[nodiscard]] std::unique_ptr<RayTargets> ray_targets(const std::vector<Sphere>& spheres) const;
 
   void step(double dt_s);
 

@@ -1,4 +1,5 @@
 #include "feelbench/registry.hpp"
+#include "games/blade/scenarios.hpp"
 #include "games/platformer/jump.hpp"
 #include "games/sword/scenarios.hpp"
 #include "games/tops/scenarios.hpp"
@@ -15,6 +16,8 @@ const Registry& builtin_scenarios() {
     registry.add(normals_scenario());
     registry.add(wall_ride_scenario());
     registry.add(top_battle_scenario());
+    registry.add(slice_scenario());
+    registry.add(gravity_runner_scenario());
     return registry;
   }();
   return builtin;

@@ -9,6 +9,7 @@
 #include "physics/backend.hpp"
 #include "physics/geometry.hpp"
 #include "physics/limits.hpp"
+#include "physics/ray_targets.hpp"
 #include "physics/world3d.hpp"
 
 namespace feelbench {
@@ -218,11 +219,16 @@ std::optional<RayHit> World::cast_ray(Vec2 from_m, Vec2 to_m, Layers layers) con
 }
 
 World3d& World::add_3d(World3dDef def) {
-  if (!capabilities_of(def_.engine).has_3d || world3d_) {
+  if (!capabilities().has_3d || world3d_) {
     throw BadInput("a world can have one 3D scene, and only on Bullet");
   }
   world3d_ = make_bullet_world3d(def_, std::move(def));
   return *world3d_;
+}
+
+std::unique_ptr<RayTargets> World::ray_targets(const std::vector<Sphere>& spheres) const {
+  return def_.engine == Engine::box2d ? make_box2d_ray_targets(spheres)
+                                      : make_bullet_ray_targets(spheres);
 }
 
 void World::step_3d(double dt_s) {

@@ -3,15 +3,10 @@
 #include <functional>
 #include <memory>
 
+#include "core/vec3.hpp"
 #include "feelbench/world.hpp"
 
 namespace feelbench {
-
-/// A point or velocity over the plane of a World: z is up.
-struct Vec3 {
-  Vec2 xy;
-  double z = 0;
-};
 
 /// Ground made of two triangles to each cell of a grid that has a corner at the origin.
 struct Heightfield {

@@ -55,6 +55,7 @@ class Episode::Loop {
       seated.bot->act(clock_.elapsed_s, seated.observations, seated.actions);
       queues_[seated.seat].offer(seated.seat, seated.actions, clock_.elapsed_s);
     }
+    scenario_->before_frame({clock_.elapsed_s, held_});
     for (std::int64_t tick = 0; tick < plan.ticks && !halted(stop); ++tick) {
       if (stepper_.interpolates() && tick + 1 == plan.ticks) {
         before_last_tick_.assign(world_.states().begin(), world_.states().end());
@@ -112,6 +113,9 @@ class Episode::Loop {
         }
       }
       queues_.emplace_back(seats[seat], std::move(events), timing_.input_timing);
+    }
+    for (const InputQueue& queue : queues_) {
+      held_.push_back(queue.held());
     }
   }
 
@@ -182,6 +186,7 @@ class Episode::Loop {
   std::vector<InputQueue> queues_;
   std::vector<SeatedBot> bots_;
   std::vector<SeatInput> inputs_;
+  std::vector<std::span<const double>> held_;
   std::vector<std::size_t> scripted_seats_;
   std::vector<BodyState> before_last_tick_;
   ClockMetrics clock_;

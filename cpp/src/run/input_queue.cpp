@@ -6,7 +6,11 @@
 namespace feelbench {
 
 InputQueue::InputQueue(const Seat& seat, std::vector<InputEvent> events, InputTiming timing)
-    : seat_(&seat), timing_(timing), events_(std::move(events)), values_(seat.actions.size()) {
+    : seat_(&seat),
+      timing_(timing),
+      events_(std::move(events)),
+      values_(seat.actions.size()),
+      held_(values_) {
   if (!std::ranges::is_sorted(events_, {}, &InputEvent::at_s)) {
     std::ranges::stable_sort(events_, {}, &InputEvent::at_s);
   }
@@ -26,9 +30,8 @@ void InputQueue::admit(const FrameSpan& frame) {
 }
 
 void InputQueue::offer(std::size_t seat, std::span<const double> actions, double at_s) {
-  offered_values_.resize(actions.size());
   for (std::size_t action = 0; action < actions.size(); ++action) {
-    if (std::exchange(offered_values_[action], actions[action]) != actions[action]) {
+    if (std::exchange(held_[action], actions[action]) != actions[action]) {
       waiting_.push_back({{at_s, seat, action, actions[action]}});
     }
   }

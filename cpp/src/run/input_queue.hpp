@@ -23,6 +23,9 @@ class InputQueue {
 
   /// Admits the events that the game knows of while it simulates this frame.
   void begin_frame(const FrameSpan& frame) {
+    for (; polled_ < events_.size() && events_[polled_].at_s <= frame.start_s; ++polled_) {
+      held_[events_[polled_].action] = events_[polled_].value;
+    }
     if (admitted_ < events_.size() && events_[admitted_].at_s < frame.start_s + frame.length_s) {
       admit(frame);
     }
@@ -30,6 +33,9 @@ class InputQueue {
 
   /// Takes the actions that a bot chose as a frame started. The next step gets them.
   void offer(std::size_t seat, std::span<const double> actions, double at_s);
+
+  /// The actions as the frame began. The span stays valid, and follows them.
+  [[nodiscard]] std::span<const double> held() const { return held_; }
 
   /// The input for a step that may yet be shortened. It is valid until the next call.
   SeatInput peek(double start_s, double dt_s) {
@@ -61,9 +67,10 @@ class InputQueue {
   InputTiming timing_;
   std::vector<InputEvent> events_;
   std::size_t admitted_ = 0;
+  std::size_t polled_ = 0;
   std::vector<Waiting> waiting_;
   std::vector<double> values_;
-  std::vector<double> offered_values_;
+  std::vector<double> held_;
   std::vector<double> peeked_values_;
   std::vector<ActionChange> changes_;
 };

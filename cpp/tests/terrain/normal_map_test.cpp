@@ -1,13 +1,12 @@
 #include "feelbench/normal_map.hpp"
 
-#include <hwy/targets.h>
-
 #include <array>
 #include <cmath>
 #include <numbers>
 
 #include "feelbench/random.hpp"
 #include "support/checks.hpp"
+#include "support/each_target.hpp"
 #include "terrain/full_range.hpp"
 #include "terrain/relief.hpp"
 
@@ -88,14 +87,8 @@ void expect_reference(const Heightmap& map, const NormalOptions& options, double
   EXPECT_TRUE(floats.front() == 7 && floats.back() == 7 && bytes.front() == 7 && bytes.back() == 7);
 }
 
-/// Runs once for each instruction set that this build and this processor share.
-class EachTarget : public testing::TestWithParam<std::int64_t> {
- protected:
-  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
-};
-INSTANTIATE_TEST_SUITE_P(On, EachTarget, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
-                         [](const auto& target) { return hwy::TargetName(target.param); });
+class EachTarget : public TargetTest {};
+ON_EACH_TARGET(EachTarget);
 
 TEST_P(EachTarget, StencilsAgreeWithTheScalarReferenceAtEveryWidth) {
   const std::array<std::pair<NormalMethod, double>, 3> stencils = {
