@@ -11,6 +11,7 @@ include(cmake/Layer.cmake)
 
 add_subdirectory(cpp/src)
 add_subdirectory(cpp/apps/cli)
+include(cmake/Package.cmake)
 if(SKBUILD)
   add_subdirectory(python/bindings)
 endif()

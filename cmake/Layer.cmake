@@ -13,6 +13,9 @@ function(feelbench_layer name)
 
   add_library(feelbench_${name} STATIC ${arg_SOURCES})
   add_library(feelbench::${name} ALIAS feelbench_${name})
-  target_include_directories(feelbench_${name} PUBLIC ${headers} ${PROJECT_SOURCE_DIR}/cpp/include)
+  target_include_directories(feelbench_${name} PUBLIC
+    $<BUILD_INTERFACE:${headers}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/cpp/include>)
+  set_target_properties(feelbench_${name} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY FEELBENCH_LAYERS feelbench_${name})
   target_link_libraries(feelbench_${name} PUBLIC ${arg_ABOVE} PRIVATE fmt::fmt ${arg_USES})
 endfunction()

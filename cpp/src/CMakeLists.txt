@@ -32,13 +32,13 @@ feelbench_layer(stroke ABOVE core
 set_property(SOURCE stroke/hits.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 feelbench_layer(scenario ABOVE physics
-  SOURCES conditions.cpp registry.cpp)
+  SOURCES canvas.cpp conditions.cpp registry.cpp seat.cpp)
 
 feelbench_layer(games ABOVE scenario stroke terrain
   SOURCES builtin_scenarios.cpp
           blade/flock.cpp blade/gravity_runner.cpp blade/pen.cpp blade/ray_hits.cpp blade/runner.cpp
           blade/runner_bots.cpp blade/runner_view.cpp blade/slice.cpp blade/slicer.cpp
-          blade/stroke_source.cpp blade/tunnel.cpp
+          blade/stroke_source.cpp blade/tunnel.cpp blade/tunnel_picture.cpp
           character/celeste_jump.cpp character/character.cpp character/exact_jump.cpp
           character/in_the_dark_jumps.cpp character/jump_law.cpp character/smb_jump.cpp
           platformer/jump.cpp platformer/jump_stage.cpp
@@ -47,12 +47,14 @@ feelbench_layer(games ABOVE scenario stroke terrain
           sword/moves.cpp sword/overlap.cpp
           sword/swing_weight.cpp sword/sword.cpp sword/sword_clash.cpp sword/sword_duel.cpp
           sword/sword_swing.cpp sword/sword_tuning.cpp sword/tunnel_guard.cpp sword/yomi.cpp
-          tops/arena.cpp tops/baked_arena.cpp tops/battle_bots.cpp tops/battle_settings.cpp
+          tops/arena.cpp tops/arena_picture.cpp
+          tops/baked_arena.cpp tops/battle_bots.cpp tops/battle_settings.cpp
           tops/normals.cpp tops/planar_top.cpp tops/rigid_top.cpp tops/top.cpp tops/top_battle.cpp
           tops/wall_probe.cpp tops/wall_ride.cpp)
 
 feelbench_layer(run ABOVE scenario clock
-  SOURCES episode.cpp input_queue.cpp plan.cpp playback.cpp script.cpp sweep.cpp
+  SOURCES batch.cpp crew.cpp episode.cpp input_queue.cpp plan.cpp playback.cpp redraw.cpp script.cpp
+          sweep.cpp
   USES TBB::tbb Threads::Threads)
 
 feelbench_layer(files ABOVE run

@@ -2,11 +2,33 @@
 
 #include <pybind11/pybind11.h>
 
+#include <memory>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "feelbench/parameter.hpp"
+#include "feelbench/vec2.hpp"
+
+/// A Vec2 is any two numbers on the way in, and a tuple on the way out.
+template <>
+struct pybind11::detail::type_caster<feelbench::Vec2> {
+  PYBIND11_TYPE_CASTER(feelbench::Vec2, const_name("tuple[float, float]"));
+
+  bool load(handle source, bool convert) {
+    make_caster<std::pair<double, double>> pair;
+    if (!pair.load(source, convert)) {
+      return false;
+    }
+    std::tie(value.x, value.y) = static_cast<std::pair<double, double>>(pair);
+    return true;
+  }
+
+  static handle cast(feelbench::Vec2 v, return_value_policy /*policy*/, handle /*parent*/) {
+    return make_tuple(v.x, v.y).release();
+  }
+};
 
 namespace feelbench::bindings {
 
@@ -21,6 +43,23 @@ inline std::vector<Setting> settings_of(const NamedTexts& texts) {
     settings.push_back({name, text});
   }
   return settings;
+}
+
+/// As bytes, since a path need not be UTF-8.
+inline pybind11::list texts_of(std::span<const Setting> settings) {
+  pybind11::list texts;
+  for (const auto& [name, value] : settings) {
+    texts.append(pybind11::make_tuple(pybind11::bytes(name), pybind11::bytes(to_text(value))));
+  }
+  return texts;
+}
+
+/// An object that any thread can copy and drop, with or without the GIL.
+inline std::shared_ptr<const pybind11::object> shared(pybind11::object object) {
+  return {new pybind11::object(std::move(object)), [](const pybind11::object* held) {
+            const pybind11::gil_scoped_acquire acquire;
+            delete held;
+          }};
 }
 
 /// Lets Ctrl-C in. For use while the GIL is released.

@@ -3,14 +3,19 @@
 
 #include <array>
 
+#include "batches.hpp"
+#include "canvas.hpp"
 #include "clock/capture.hpp"
 #include "core/input_file.hpp"
 #include "core/names.hpp"
 #include "core/sheet.hpp"
+#include "draft.hpp"
+#include "files/measures.hpp"
 #include "files/metadata.hpp"
 #include "strokes.hpp"
 #include "sweeps.hpp"
 #include "terrain.hpp"
+#include "world.hpp"
 
 // The private half of the Python package. _native.pyi describes it.
 
@@ -61,8 +66,15 @@ py::tuple read_table(const std::string& path) {
   return py::make_tuple(py::bytes(text), header.separator, header.row.line);
 }
 
+double margin_of(const py::array_t<double, py::array::c_style>& values) {
+  Tally tally{Metric{}};
+  std::for_each_n(values.data(), values.size(), [&](double value) { tally.add(value); });
+  return tally.margin();
+}
+
 void bind_notes(py::module_& module) {
   py::class_<AssetInfo>(module, "AssetInfo")
+      .def_property_readonly("name", [](const AssetInfo& info) { return py::bytes(info.name); })
       .def_property_readonly("choice", [](const AssetInfo& info) { return readable(info.choice); })
       .def_property_readonly("warnings", [](const AssetInfo& info) {
         py::list warnings;
@@ -84,13 +96,15 @@ PYBIND11_MODULE(_native, module) {
   module.attr("MOST_POINTS") = Plan::kMostPoints;
 
   bindings::bind_notes(module);
+  bindings::bind_world(module);
+  bindings::bind_canvas(module);
+  bindings::bind_drafts(module);
+  bindings::bind_batches(module);
   bindings::bind_strokes(module);
   bindings::bind_sweeps(module);
   bindings::bind_terrain(module);
   module.def("scenario_names", bindings::scenario_names);
-  module.def("describe", [](const std::string& name) {
-    return describe_json(*builtin_scenarios().find(name));
-  });
+  module.def("margin", bindings::margin_of);
   module.def("frame_times", bindings::frame_times);
   module.def("read_table", bindings::read_table);
   module.def("find_name",

@@ -5,56 +5,19 @@
 
 #include "core/hash.hpp"
 #include "core/names.hpp"
-#include "core/text.hpp"
-#include "files/experiment.hpp"
+#include "draft.hpp"
 #include "files/layout.hpp"
+#include "files/metadata.hpp"
 #include "files/table.hpp"
 #include "interop.hpp"
-#include "run/playback.hpp"
-#include "run/script.hpp"
-#include "terrain.hpp"
-#include "terrain/map_assets.hpp"
 
 namespace py = pybind11;
 
 namespace feelbench::bindings {
 namespace {
 
-/// A sweep whose arguments are still being gathered.
-struct Draft {
-  explicit Draft(const std::string& name_or_path)
-      : source(name_or_path), experiment(Experiment::open(builtin_scenarios(), name_or_path)) {}
-
-  [[nodiscard]] std::string add_capture(
-      const py::array_t<double, py::array::c_style>& frames_s) const {
-    return add_playback(*assets, {frames_s.data(), frames_s.data() + frames_s.size()});
-  }
-
-  [[nodiscard]] std::string add_heights(const py::array& heights) const {
-    return add_heightmap(*assets, view_of(heights));
-  }
-
-  void override_with(const NamedTexts& settings, std::vector<Axis> axes) {
-    experiment.override_with(settings_of(settings), std::move(axes));
-  }
-
-  void set_script(const std::vector<NamedTexts>& entries) {
-    Script& script = experiment.sweep.script.emplace();
-    for (const NamedTexts& entry : entries) {
-      std::ranges::move(script_events(settings_of(entry)), std::back_inserter(script));
-    }
-  }
-
-  void set_seeds(const std::string& text) { experiment.sweep.seeds = parse_whole("seeds", text); }
-
-  void set_first_seed(const std::string& text) {
-    experiment.sweep.first_seed = parse_whole("the seed", text);
-  }
-
-  std::string source;
-  Experiment experiment;
-  std::shared_ptr<Assets> assets = std::make_shared<Assets>();
-};
+/// Episodes as they travel from a worker: a row of measures each, and their hashes.
+using Outcomes = std::pair<py::array_t<double, py::array::c_style>, std::vector<std::uint64_t>>;
 
 /// A checked sweep. Its work is done without the GIL.
 class Job {
@@ -62,7 +25,8 @@ class Job {
   explicit Job(const Draft& draft)
       : source_(draft.source),
         expectations_(draft.experiment.expectations),
-        plan_(builtin_scenarios(), draft.experiment.sweep, draft.assets, check_signals) {}
+        calls_python_(draft.calls_python),
+        plan_(draft.registry, draft.experiment.sweep, draft.assets, check_signals) {}
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
 
@@ -94,7 +58,8 @@ class Job {
 
   [[nodiscard]] py::tuple tabulate(const std::optional<std::string>& out, bool resume, bool summary,
                                    const std::optional<std::string>& threads,
-                                   const py::function& progress) const {
+                                   const py::function& progress,
+                                   const std::optional<py::function>& fetch) const {
     std::string csv;
     TableRequest request{.out = out,
                          .print = [&](std::string_view text) { csv += text; },
@@ -107,6 +72,14 @@ class Job {
                              .min = 1,
                              .max = SweepOptions::kMostThreads};
       request.threads = static_cast<int>(std::get<std::int64_t>(counts.accept(*threads)));
+    }
+    if (calls_python_) {
+      request.threads = 1;
+    }
+    if (fetch) {
+      request.run = [&](const Plan& /*plan*/, const SweepOptions& options, const auto& take) {
+        take_fetched(*fetch, options, take);
+      };
     }
     request.watch = [&](std::int64_t rows) {
       const py::gil_scoped_acquire acquire;
@@ -126,7 +99,72 @@ class Job {
     return py::make_tuple(py::bytes(csv), report.metadata, failures);
   }
 
+  [[nodiscard]] std::string metadata(bool summary) const {
+    const auto layout = summary ? summary_layout(plan_, false) : episode_layout(plan_, false);
+    return metadata_json(plan_, layout->columns(), summary, false);
+  }
+
+  /// The parameters that were set or swept, at one point.
+  [[nodiscard]] py::list given_at(std::int64_t index) const {
+    const Point point = plan_.point(index);
+    std::vector<Setting> given;
+    for (std::size_t i = 0; i < point.values.size(); ++i) {
+      if (i == 0 || plan_.is_given(i)) {
+        given.push_back({plan_.type().parameters[i].name, point.values[i]});
+      }
+    }
+    return texts_of(given);
+  }
+
+  /// On the calling thread alone: it may be a forked child's, and its siblings take the other
+  /// cores.
+  [[nodiscard]] Outcomes play_rows(std::int64_t first, std::int64_t end) const {
+    const Sweep& sweep = plan_.sweep();
+    std::vector<double> table;
+    std::vector<std::uint64_t> hashes;
+    {
+      const py::gil_scoped_release release;
+      std::vector<double> measures;
+      Point point;
+      for (std::int64_t row = first; row < end; ++row) {
+        point = row == first || row % sweep.seeds == 0 ? plan_.point(row / sweep.seeds) : point;
+        Episode episode(point, sweep.first_seed + row % sweep.seeds);
+        episode.finish();
+        const EpisodeResult result = episode.result();
+        read_measures(result, measures);
+        table.insert(table.end(), measures.begin(), measures.end());
+        hashes.push_back(result.state_hash);
+      }
+    }
+    return {Outcomes::first_type({end - first, std::ssize(plan_.type().metrics) + 2}, table.data()),
+            hashes};
+  }
+
  private:
+  /// `fetch(first_row)` gives the outcomes of all rows from there on, in order and in chunks.
+  void take_fetched(const py::function& fetch, const SweepOptions& options,
+                    const std::function<void(const Row&)>& take) const {
+    const py::gil_scoped_acquire acquire;
+    const Sweep& sweep = plan_.sweep();
+    const auto metrics = std::ssize(plan_.type().metrics);
+    Row row{.index = options.first_row};
+    for (const py::handle chunk : fetch(options.first_row)) {
+      const auto [table, hashes] = chunk.cast<Outcomes>();
+      for (py::ssize_t i = 0; i < std::ssize(hashes); ++i, ++row.index) {
+        if (!row.point || row.index % sweep.seeds == 0) {
+          row.point = std::make_shared<Point>(plan_.point(row.index / sweep.seeds));
+        }
+        row.seed = sweep.first_seed + row.index % sweep.seeds;
+        row.result = {{table.data(i, 0), table.data(i, metrics)},
+                      static_cast<std::int64_t>(table.at(i, metrics)),
+                      static_cast<Status>(table.at(i, metrics + 1)),
+                      hashes[i]};
+        take(row);
+      }
+      options.watch(row.index);
+    }
+  }
+
   [[nodiscard]] py::dict metrics_of(const EpisodeResult& result) const {
     py::dict metrics;
     for (std::size_t i = 0; i < result.metrics.size(); ++i) {
@@ -146,27 +184,13 @@ class Job {
 
   std::string source_;
   std::vector<Expectation> expectations_;
+  bool calls_python_;
   Plan plan_;
 };
 
 }  // namespace
 
 void bind_sweeps(py::module_& module) {
-  py::class_<Axis>(module, "Axis")
-      .def(py::init([](Texts names, const Texts& values) {
-        return Axis{std::move(names), {values.begin(), values.end()}};
-      }))
-      .def_static("parse", parse_axis);
-
-  py::class_<Draft>(module, "Draft")
-      .def(py::init<const std::string&>())
-      .def("add_capture", &Draft::add_capture)
-      .def("add_heights", &Draft::add_heights)
-      .def("override_with", &Draft::override_with)
-      .def("set_script", &Draft::set_script)
-      .def("set_seeds", &Draft::set_seeds)
-      .def("set_first_seed", &Draft::set_first_seed);
-
   py::class_<Job>(module, "Job")
       .def(py::init([](const Draft& draft) {
         const py::gil_scoped_release release;
@@ -177,7 +201,10 @@ void bind_sweeps(py::module_& module) {
       .def("assets", [](const Job& job) { return job.plan().assets().loaded(); })
       .def("warnings", [](const Job& job) { return job.plan().warnings(); })
       .def("swept", &Job::swept)
+      .def("metadata", &Job::metadata)
+      .def("given_at", &Job::given_at)
       .def("play", &Job::play)
+      .def("play_rows", &Job::play_rows)
       .def("tabulate", &Job::tabulate);
 }
 

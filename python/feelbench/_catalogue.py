@@ -1,10 +1,9 @@
 """What scenarios there are."""
 
-import json
 from typing import Any
 
 from feelbench import _native
-from feelbench._arguments import text_of
+from feelbench._draft import AnyScenario, Draft
 
 
 def scenarios() -> list[str]:
@@ -12,7 +11,6 @@ def scenarios() -> list[str]:
     return _native.scenario_names()
 
 
-def describe(scenario: str, /) -> dict[str, Any]:
+def describe(scenario: AnyScenario, /) -> dict[str, Any]:
     """A scenario's `parameters`, `metrics`, `presets` and `seats`, as `describe --json` prints."""
-    description: dict[str, Any] = json.loads(_native.describe(text_of(scenario)))
-    return description
+    return Draft(scenario).description

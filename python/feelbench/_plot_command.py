@@ -1,25 +1,15 @@
 """`feelbench plot`, which the binary reaches as the program `feelbench-plot`."""
 
-import argparse
-import sys
-import warnings
 from pathlib import Path
-from typing import NoReturn
 
 from feelbench._plot import chart_of, save
 from feelbench._results import load_results
+from feelbench._verb import Parser, exit_code_of, tell
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise ValueError(message)
-
-
-def _parser() -> _Parser:
-    parser = _Parser(
-        prog="feelbench plot",
-        description="Plot a metric of a result table against a swept parameter, a panel per engine",
-        allow_abbrev=False,
+def _parser() -> Parser:
+    parser = Parser(
+        "plot", "Plot a metric of a result table against a swept parameter, a panel per engine"
     )
     parser.add_argument("table", metavar="FILE.csv", type=Path, help="From feelbench run")
     parser.add_argument("--x", metavar="PARAMETER", help="Across (the one with the most values)")
@@ -39,37 +29,16 @@ def _parser() -> _Parser:
     return parser
 
 
-def _plot() -> None:
+def _plot() -> int:
     flags = _parser().parse_args()
-    with warnings.catch_warnings(record=True) as caught:
-        table = load_results(flags.table)
-    for warning in caught:
-        _tell(f"warning: {warning.message}")
+    table = load_results(flags.table)
     out = Path(flags.out or flags.table.with_suffix(".png"))
     if out.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise ValueError(f"the plot's name must end in .png, .svg or .pdf, not '{out}'")
     save(chart_of(table, flags.x, flags.y, flags.by), str(out))
-    _tell(f"wrote '{out}'")
-
-
-def _tell(message: str) -> None:
-    print(f"feelbench: {message}", file=sys.stderr)
+    tell(f"wrote '{out}'")
+    return 0
 
 
 def main() -> int:
-    try:
-        _plot()
-    except OSError as error:
-        _tell(
-            f"cannot write '{error.filename}': {error.strerror}"
-            if error.filename
-            else str(error.strerror)
-        )
-        return 2
-    except ValueError as error:
-        _tell(str(error))
-        return 2
-    except KeyboardInterrupt:
-        _tell("interrupted")
-        return 130
-    return 0
+    return exit_code_of(_plot)

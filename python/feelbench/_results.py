@@ -11,6 +11,7 @@ import pandas as pd
 
 from feelbench import _native
 from feelbench._arguments import StrPath, text_of
+from feelbench._parquet import is_parquet, read_parquet
 
 _TEXT_TYPES = ("choice", "path", "text", "tree")
 
@@ -25,6 +26,8 @@ def load_results(path: StrPath) -> pd.DataFrame:
     Without `path + ".json"` beside it, `.attrs` is empty and the columns' types are inferred.
     An unfinished table gives its whole rows, with a warning.
     """
+    if is_parquet(path):
+        return read_parquet(path)
     text, separator, header_line = _native.read_table(text_of(path))
     try:
         if header_line == 0:

@@ -6,8 +6,10 @@ from typing import Any
 import pandas as pd
 
 from feelbench import _native
-from feelbench._arguments import Script, StrPath, draft_of, text_of
+from feelbench._arguments import text_of
 from feelbench._captures import tell_about
+from feelbench._draft import AnyScenario, Draft, Script
+from feelbench._players import Players
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,21 +29,23 @@ class Result:
 
 
 def run(
-    scenario: StrPath,
+    scenario: AnyScenario,
     /,
     *,
     seed: int = 0,
     trace: bool = False,
     script: Script | None = None,
+    policy: Players = None,
     **params: Any,
 ) -> Result:
-    """Runs one episode of a scenario, given by name or as a scenario file.
+    """Runs one episode of a scenario, given by name, as a scenario file or as a class.
 
     `script` replaces the scenario's own input with events such as `{"at_s": 0.1, "jump": 1}`.
+    `policy` plays the first seat, or is a dict by seat: see `sweep`.
     Other keywords set parameters. `capture` takes a path or an array of seconds,
     `heightmap` a path or a 2-D array, and `arena` a name or a dict.
     """
-    draft = draft_of(scenario, None, params, script)
+    draft = Draft(scenario, None, params, script, policy)
     draft.set_seeds(b"1")
     draft.set_first_seed(text_of(seed))
     job = _native.Job(draft)

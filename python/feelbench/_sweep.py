@@ -1,23 +1,28 @@
 """Many episodes, as a table."""
 
+import functools
 import json
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
 from tqdm import tqdm
 
 from feelbench import _native
-from feelbench._arguments import Grid, Script, StrPath, draft_of, text_of
+from feelbench._arguments import StrPath, text_of
 from feelbench._captures import tell_about
+from feelbench._draft import AnyScenario, Draft, Grid, Script
+from feelbench._parquet import is_parquet, through_journal
+from feelbench._players import Players
+from feelbench._remote import fetcher
 from feelbench._results import parse_table
 
 MOST_ROWS = 10_000_000
 
 
 def sweep(
-    scenario: StrPath,
+    scenario: AnyScenario,
     grid: Grid | None = None,
     /,
     *,
@@ -25,7 +30,9 @@ def sweep(
     seeds: int | None = None,
     first_seed: int | None = None,
     script: Script | None = None,
+    policy: Players = None,
     threads: int | None = None,
+    executor: Any = None,
     out: StrPath | None = None,
     resume: bool = False,
     summary: bool = False,
@@ -33,19 +40,23 @@ def sweep(
     """Runs every point of a grid with every seed, and gives the table of `feelbench run`.
 
     Args:
-        scenario: A name, or a scenario file. A failed `[expect]` in the file is a warning.
+        scenario: A name, a `Scenario` class, or a scenario file, whose failed `[expect]` warns.
         grid: `{name: values}` for every combination, the last name changing fastest, or a
             DataFrame with a row per point.
         params: The parameters that every point shares.
         seeds: Episodes per point. By default the file's number, or 1.
         first_seed: By default the file's, or 0.
         script: Events such as `{"at_s": 0.1, "jump": 1}`, in place of the scenario's own input.
+        policy: Plays the first seat, or is a dict by seat. It is a callable from observations to
+            actions, a trained policy or its path, a Stable-Baselines3 model, or `"random_input"`.
         threads: By default one per core. The table is the same for any number.
-        out: A CSV file that the rows are streamed to, with its metadata in `out + ".json"`.
+        executor: A `concurrent.futures` executor or a Dask client to run the episodes on.
+        out: A CSV file that the rows are streamed to, with its metadata in `out + ".json"`, or a
+            `.parquet` file.
         resume: Keep the rows that an interrupted run left in `out`.
         summary: Give a row of statistics per point instead of a row per episode.
     """
-    draft = draft_of(scenario, grid, params or {}, script)
+    draft = Draft(scenario, grid, params, script, policy)
     if seeds is not None:
         draft.set_seeds(text_of(seeds))
     if first_seed is not None:
@@ -58,16 +69,36 @@ def sweep(
         )
     tell_about(job.assets(), job.warnings())
 
+    fetch = None if executor is None else fetcher(executor, scenario, draft, job)
+    tabulate = functools.partial(_tabulate, job, bool(resume), bool(summary), threads, fetch)
+    if out is not None and is_parquet(out):
+        wanted = json.loads(job.metadata(bool(summary))) if resume else None
+        table, failures = through_journal(out, tabulate, wanted)
+    else:
+        table, failures = tabulate(out)
+    for failure in failures:
+        warnings.warn(f"{scenario}: expectation failed: {failure}", stacklevel=2)
+    return table
+
+
+def _tabulate(
+    job: _native.Job,
+    resume: bool,
+    summary: bool,
+    threads: int | None,
+    fetch: Callable[[int], Any] | None,
+    out: StrPath | None,
+) -> tuple[pd.DataFrame, list[str]]:
     path = None if out is None else text_of(out)
     # With disable=None, the bar shows only on a terminal.
     with tqdm(total=job.episodes(), unit=" episodes", disable=None, leave=False, delay=0.5) as bar:
         csv, metadata, failures = job.tabulate(
             path,
-            bool(resume),
-            bool(summary),
+            resume,
+            summary,
             None if threads is None else text_of(threads),
             lambda done: bar.update(done - bar.n),
+            fetch,
         )
-    for failure in failures:
-        warnings.warn(f"{scenario}: expectation failed: {failure}", stacklevel=2)
-    return parse_table(csv if path is None else _native.read_table(path)[0], json.loads(metadata))
+    text = csv if path is None else _native.read_table(path)[0]
+    return parse_table(text, json.loads(metadata)), failures

@@ -110,6 +110,7 @@ def test_ols_is_numpys_line_with_the_sign_of_travel():
 def test_ols_snaps_near_vertical_and_lies_flat_across_a_bowed_vertical():
     assert fb.fit_stroke([[0, 0], [9, -100]], "ols") == -math.pi / 2
     assert fb.fit_stroke([[0, 0], [11, 100]], "ols") == pytest.approx(math.atan2(100, 11))
+    assert fb.fit_stroke([[0, 0], [10, 100], [20, 200], [30, 300], [-1, 400]], "ols") > 1
     bowed = [[0, 0], [5, 100], [5, 200], [0, 300]]
     assert fb.fit_stroke(bowed, "ols") == 0
     assert fb.fit_stroke(bowed, "tls") == pytest.approx(math.pi / 2)
@@ -168,8 +169,9 @@ def test_a_files_strokes_are_drawn_in_turn():
         CLEAN.replace(",", ";").replace(".", ",").replace("\n", "\r\n"),
         "\ufeffMy strokes, x\n\n" + CLEAN.replace(",", "\t").upper(),
         CLEAN.replace("\n", ",,\n,,,,\n").replace("t_ms", '"Time (ms)"'),
+        CLEAN.replace("b,", "A,").replace("stroke", "Stroke No."),
         CLEAN.replace("a,100", ",100").replace("b,50", "stroke,t_ms,x,y\nb,50"),
-        "y,x,pen,t_ms,stroke\n0,0,1,0,a\n0,0,1,50,b\n0,100.5,1,100,a\n201,201,1,200,a\n0,-300,1,250,b",
+        "y,x,pen,t_ms,stroke\n0,0,1,0,a\n0,100.5,1,100,a\n201,201,1,200,a\n0,0,1,50,b\n0,-300,1,250,b",
     ],
 )
 def test_a_stroke_file_reads_the_same_however_it_was_saved(text):
@@ -179,7 +181,8 @@ def test_a_stroke_file_reads_the_same_however_it_was_saved(text):
 def test_of_two_points_at_one_time_the_later_counts():
     table = drawn("t_ms,x,y\n0,0,500\n0,0,0\n100,100,0\n")
     assert table["direction_deg"].tolist() == [0, 0]
-    assert drawn("t_ms,x,y\n0,1,1\n")["points"].tolist() == [0, 0]
+    with pytest.warns(UserWarning, match="t_ms is in milliseconds"):
+        assert drawn("t_ms,x,y\n0,1,1\n")["points"].tolist() == [0, 0]
 
 
 @pytest.mark.parametrize(
@@ -192,6 +195,9 @@ def test_of_two_points_at_one_time_the_later_counts():
         (CLEAN.replace("100.5", "nan"), "line 3: x must be a number"),
         (CLEAN.replace("100.5", "100,5"), "line 3 has 5 cells"),
         (CLEAN.replace("250", '"1,250"'), "line 6: '1,250' is ambiguous"),
+        ('t_ms,x,y\n0,0,0\n9,"1,200",0', "line 3: '1,200' is ambiguous"),
+        (CLEAN.replace("stroke", "trial"), "no column named stroke"),
+        (CLEAN + "a,900,0,0", "line 7: stroke 'a' comes back"),
         (CLEAN.replace("b,", "a,"), "line 5: t_ms goes back"),
     ],
 )

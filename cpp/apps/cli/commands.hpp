@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "feelbench/registry.hpp"
+
 namespace feelbench::cli {
 
 /// The flags of `feelbench run`. Numbers stay text here, to be read as scenario files read them.
@@ -30,13 +32,13 @@ struct NormalsFlags {
   std::map<std::string, std::optional<std::string>> options;  ///< By their names in NormalOptions.
 };
 
-void list_scenarios();
-void describe_scenario(const std::string& name, bool as_json);
+void list_scenarios(const Registry& registry);
+void describe_scenario(const Registry& registry, const std::string& name, bool as_json);
 void summarise_frames(const std::string& path, const std::string& app, bool as_json);
 void write_normal_map(const NormalsFlags& flags);
 
 /// False if an expectation failed.
-bool run(const RunFlags& flags);
+bool run(const Registry& registry, const RunFlags& flags);
 
 /// A command that another program, feelbench-NAME, carries out.
 struct Verb {

@@ -59,6 +59,9 @@ Rows seat_rows(const Seat& seat) {
   for (const Observation& observation : seat.observations) {
     rows.push_back({observation.name, "observed " + observation.unit, observation.help});
   }
+  for (const RewardTerm& term : seat.rewards) {
+    rows.push_back({term.name, fmt::format("reward {:+}", term.weight), term.help});
+  }
   return rows;
 }
 
@@ -71,16 +74,16 @@ void print_section(const std::string& title, const Rows& rows) {
 
 }  // namespace
 
-void list_scenarios() {
+void list_scenarios(const Registry& registry) {
   Rows rows;
-  for (const auto& type : builtin_scenarios().types()) {
+  for (const auto& type : registry.types()) {
     rows.push_back({type->name, type->family, type->help});
   }
   print_columns(rows);
 }
 
-void describe_scenario(const std::string& name, bool as_json) {
-  const std::shared_ptr<const ScenarioType> type = builtin_scenarios().find(name);
+void describe_scenario(const Registry& registry, const std::string& name, bool as_json) {
+  const std::shared_ptr<const ScenarioType> type = registry.find(name);
   if (as_json) {
     print(describe_json(*type));
     return;

@@ -21,8 +21,8 @@ std::pair<std::string, std::string> split_at_equals(std::string_view flag, std::
   return {std::string(trimmed(text.substr(0, equals))), std::string(text.substr(equals + 1))};
 }
 
-Experiment experiment_of(const RunFlags& flags) {
-  Experiment experiment = Experiment::open(builtin_scenarios(), flags.scenario);
+Experiment experiment_of(const Registry& registry, const RunFlags& flags) {
+  Experiment experiment = Experiment::open(registry, flags.scenario);
   std::vector<Setting> settings;
   for (const std::string& text : flags.settings) {
     auto [name, value] = split_at_equals("--set", text);
@@ -63,9 +63,9 @@ TableReport write_with_progress(const Plan& plan, std::vector<Expectation> expec
 
 }  // namespace
 
-bool run(const RunFlags& flags) {
-  Experiment experiment = experiment_of(flags);
-  const Plan plan(builtin_scenarios(), std::move(experiment.sweep));
+bool run(const Registry& registry, const RunFlags& flags) {
+  Experiment experiment = experiment_of(registry, flags);
+  const Plan plan(registry, std::move(experiment.sweep));
   for (const AssetInfo& asset : plan.assets().loaded()) {
     tell_about_input(asset.choice, asset.warnings);
   }

@@ -9,6 +9,10 @@ namespace feelbench::cli {
 const std::vector<Verb>& python_verbs() {
   static const std::vector<Verb> verbs = {
       {"plot", "Plot a metric of a result table against a swept parameter"},
+      {"compare", "Paired differences between two engines, or two result tables"},
+      {"tune", "Search for parameters that meet a scenario file's expectations"},
+      {"train", "Train a policy with PPO, and score it on each engine and frame rate"},
+      {"arena", "Play bots and policies against each other, and find what dominates"},
   };
   return verbs;
 }

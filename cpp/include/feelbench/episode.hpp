@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <stop_token>
 #include <vector>
 
+#include "feelbench/canvas.hpp"
 #include "feelbench/parameter.hpp"
 #include "feelbench/world.hpp"
 
@@ -35,16 +37,30 @@ class Episode {
   /// Only running tells how many steps there are, so passing this throws std::length_error.
   static constexpr std::int64_t kMostTracedSteps = 2'000'000;
 
-  Episode(const Point& point, std::uint64_t seed, bool trace = false);
+  /// The caller plays `own_seats` through act(), in place of any bot or script.
+  Episode(const Point& point, std::uint64_t seed, bool trace = false,
+          std::span<const std::size_t> own_seats = {});
   Episode(const Episode&) = delete;
   Episode& operator=(const Episode&) = delete;
   ~Episode();
+
+  /// Sets all of an own seat's actions from the next frame on, as Action::accept reads them.
+  void act(std::size_t seat, std::span<const double> actions);
 
   /// Runs one frame. False once the episode is over.
   bool advance();
 
   /// Runs to the end, unless `stop` is requested first.
   void finish(const std::stop_token& stop = {});
+
+  // These need a value for each observation, or each reward term, that the seat declares.
+  void observe(std::size_t seat, std::span<double> observations) const;
+  void score(std::size_t seat, std::span<double> totals) const;
+
+  /// Whether it is over for a seat, for any reason but the time limit.
+  [[nodiscard]] bool is_out(std::size_t seat) const;
+
+  [[nodiscard]] Canvas draw() const;
 
   /// The result so far.
   [[nodiscard]] EpisodeResult result() const;

@@ -11,6 +11,9 @@
 
 namespace feelbench {
 
+class World;
+struct Canvas;
+
 /// One physics step.
 struct Step {
   double start_s = 0;  ///< In simulated time.
@@ -81,6 +84,15 @@ class Scenario {
 
   /// Fills in a seat's observations, in the order declared.
   virtual void observe(std::size_t /*seat*/, std::span<double> /*observations*/) const {}
+
+  /// Fills in the totals so far of a seat's reward terms. They start from 0.
+  virtual void score(std::size_t /*seat*/, std::span<double> /*totals*/) const {}
+
+  /// Whether a seat has no more to do in an episode that goes on.
+  [[nodiscard]] virtual bool is_out(std::size_t /*seat*/) const { return false; }
+
+  /// By default, the world's bodies.
+  virtual void draw(const World& world, Canvas& canvas) const;
 };
 
 }  // namespace feelbench

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,6 +20,10 @@ struct Action {
   std::string name;
   ActionKind kind = ActionKind::axis;
   std::string help;
+
+  /// A policy's output as this action: an axis is clipped, and a button is down above 0. Throws
+  /// BadInput unless it is finite.
+  [[nodiscard]] double accept(double value) const;
 };
 
 struct Observation {
@@ -27,11 +32,20 @@ struct Observation {
   std::string help;
 };
 
+/// A part of a seat's reward: a step earns the weight times the growth of the term's score.
+struct RewardTerm {
+  std::string name;
+  double weight = 1;
+  std::string help;
+};
+
 /// A place for one player.
 struct Seat {
   std::string name;
   std::vector<Action> actions;
   std::vector<Observation> observations;
+  std::vector<RewardTerm> rewards;
+  std::string bot_parameter;  ///< The choice, if there is one, that picks its bot.
 };
 
 /// A built-in player. It acts once a frame, on what its seat observes as the frame starts.
@@ -43,6 +57,9 @@ class Bot {
   virtual void act(double at_s, std::span<const double> observations,
                    std::span<double> actions) = 0;
 };
+
+/// Draws every action afresh in every frame, as an untrained policy does.
+std::unique_ptr<Bot> make_random_input(const Seat& seat, std::uint64_t seed);
 
 /// Sets an action from a time on. Every action starts at 0.
 struct ScriptEvent {

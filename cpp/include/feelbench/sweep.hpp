@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,14 @@ struct Axis {
   [[nodiscard]] std::size_t size() const { return values.size() / names.size(); }
 };
 
+/// A player from outside the scenario, in place of a seat's own.
+struct Player {
+  std::string seat;  ///< Named as in a script.
+  std::string name;  ///< For a table's metadata.
+  /// Called for each episode, from any thread.
+  std::function<std::unique_ptr<Bot>(const Seat&, std::uint64_t seed)> make;
+};
+
 /// An experiment: every combination of the axes, with every seed.
 struct Sweep {
   std::string scenario;
@@ -30,6 +39,7 @@ struct Sweep {
   std::int64_t seeds = 1;
   std::int64_t first_seed = 0;
   std::optional<Script> script;  ///< Fills the seats that it names; if empty, no one plays.
+  std::vector<Player> players;
 };
 
 /// A sweep that has been checked, with its assets loaded.
@@ -57,12 +67,17 @@ class Plan {
 
   [[nodiscard]] std::int64_t points() const { return points_; }
   [[nodiscard]] std::int64_t episodes() const { return points_ * sweep_.seeds; }
-  [[nodiscard]] Point point(std::int64_t index) const;
+  /// `changes` override all else. Throws BadInput if they do not fit.
+  [[nodiscard]] Point point(std::int64_t index, std::span<const Setting> changes = {}) const;
+
+  /// Whether the sweep's script or one of its players fills a seat.
+  [[nodiscard]] bool is_taken(std::size_t seat) const;
 
  private:
   std::size_t claim(std::string& name);
   void accept_axes();
   void accept_seeds() const;
+  void seat_players();
   void check_points(const std::function<void()>& watch);
   void warn_if_given(const std::vector<std::string>& names, std::string_view when);
 
@@ -74,6 +89,7 @@ class Plan {
   std::vector<std::vector<std::size_t>> axis_parameters_;
   std::vector<std::vector<std::pair<std::size_t, Value>>> presets_;
   std::shared_ptr<const std::vector<InputEvent>> script_;
+  std::shared_ptr<const std::vector<Player>> players_;  ///< One per seat, most of them empty.
   std::int64_t points_ = 1;
   std::vector<std::string> warnings_;
 };

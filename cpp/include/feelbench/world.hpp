@@ -80,6 +80,10 @@ class World {
   [[nodiscard]] std::span<const BodyState> states() const { return states_; }
   [[nodiscard]] Mass mass(BodyId body) const { return bodies_[checked(body)].mass; }
 
+  [[nodiscard]] const Shape& shape(BodyId body) const { return shapes_[checked(body)]; }
+  [[nodiscard]] Motion motion(BodyId body) const { return bodies_[checked(body)].motion; }
+  [[nodiscard]] std::vector<BodyId> bodies() const;
+
   /// Teleports a body, which keeps its velocity.
   void set_pose(BodyId body, Vec2 position_m, double angle_rad);
   void set_velocity(BodyId body, Vec2 velocity_m_s, double spin_rad_s = 0);
@@ -127,7 +131,6 @@ class World {
     std::uint32_t generation = 0;
     Motion motion = Motion::fixed;
     bool lock_rotation = false;
-    bool is_circle = false;
     Mass mass;
   };
 
@@ -162,6 +165,7 @@ class World {
   std::unique_ptr<World3d> world3d_;
   std::vector<BodySlot> bodies_;
   std::vector<BodyState> states_;
+  std::vector<Shape> shapes_;
   std::vector<HingeSlot> hinges_;
   mutable std::vector<Contact> contacts_;
   mutable std::vector<Contact> contact_points_;  ///< Kept only for its memory.

@@ -58,6 +58,12 @@ Json json_of(const Observation& observation) {
   return {{"name", observation.name}, {"unit", observation.unit}, {"help", observation.help}};
 }
 
+Json json_of(const RewardTerm& term) {
+  return {{"name", term.name}, {"weight", term.weight}, {"help", term.help}};
+}
+
+Json json_of(const Player& player) { return {{"seat", player.seat}, {"name", player.name}}; }
+
 Json json_of(const ScriptEvent& event) {
   return {
       {"at_s", event.at_s}, {"seat", event.seat}, {"action", event.action}, {"value", event.value}};
@@ -87,7 +93,9 @@ Json list_of(const Items& items) {
 Json json_of(const Seat& seat) {
   return {{"name", seat.name},
           {"actions", list_of(seat.actions)},
-          {"observations", list_of(seat.observations)}};
+          {"observations", list_of(seat.observations)},
+          {"rewards", list_of(seat.rewards)},
+          {"bot_parameter", seat.bot_parameter}};
 }
 
 /// Each parameter's value at the first point, or its list of values if it is swept.
@@ -164,6 +172,9 @@ std::string metadata_json(const Plan& plan, std::span<const Column> columns, boo
                {"columns", list_of(columns)}};
   nlohmann::json trees;
   json["parameters"] = parameters_of(plan, trees);
+  if (!sweep.players.empty()) {
+    json["policies"] = list_of(sweep.players);
+  }
   if (!trees.empty()) {
     json["trees"] = trees;
   }
@@ -187,7 +198,8 @@ std::optional<std::string> metadata_difference(std::string_view found, std::stri
       return key;
     }
   }
-  return std::nullopt;
+  return old.contains("policies") == current.contains("policies") ? std::nullopt
+                                                                  : std::optional("policies");
 }
 
 }  // namespace feelbench

@@ -21,6 +21,9 @@ void check_request(const Plan& plan, const TableRequest& request) {
   if (request.resume && request.timing) {
     throw BadInput("a timed run cannot be resumed, since its bytes would differ");
   }
+  if (lowercase(request.out.value_or("")).ends_with(".parquet")) {
+    throw BadInput("the command line writes CSV; for Parquet, use fb.sweep(..., out=) in Python");
+  }
   std::vector<std::string> inputs = request.inputs;
   for (const AssetInfo& asset : plan.assets().loaded()) {
     inputs.push_back(asset.name);
@@ -157,7 +160,7 @@ TableReport write_table(const Plan& plan, std::vector<Expectation> expectations,
                              .watch = request.watch};
   std::vector<double> measures;
   try {
-    run_sweep(plan, options, [&](const Row& row) {
+    request.run(plan, options, [&](const Row& row) {
       read_measures(row.result, measures);
       judge.add(measures);
       if (row.index >= kept.episodes) {

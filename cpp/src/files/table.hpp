@@ -23,6 +23,10 @@ struct TableRequest {
   std::optional<int> threads;
   std::function<void(std::int64_t rows)> watch;  ///< As SweepOptions::watch.
   std::vector<std::string> inputs;               ///< Files to protect besides the plan's assets.
+
+  /// Stands in for run_sweep, to have the episodes run elsewhere.
+  std::function<void(const Plan&, const SweepOptions&, const std::function<void(const Row&)>&)>
+      run = run_sweep;
 };
 
 struct TableReport {

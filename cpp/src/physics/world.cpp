@@ -86,12 +86,10 @@ BodyId World::add_body(const BodyDef& def) {
   check(def);
   const Mass mass{def.mass_kg, def.inertia_kg_m2.value_or(def.mass_kg * inertia_per_kg(def.shape))};
   check(mass);
-  const auto body =
-      occupy<BodyId>(bodies_, BodySlot{.motion = def.motion,
-                                       .lock_rotation = def.lock_rotation,
-                                       .is_circle = std::holds_alternative<Circle>(def.shape),
-                                       .mass = mass});
+  const auto body = occupy<BodyId>(
+      bodies_, BodySlot{.motion = def.motion, .lock_rotation = def.lock_rotation, .mass = mass});
   slot_at(states_, body.index) = def.state;
+  slot_at(shapes_, body.index) = def.shape;
   backend_->add_body(body.index, def, mass);
   return body;
 }
@@ -108,6 +106,16 @@ void World::remove_body(BodyId body) {
   }
   backend_->remove_body(index);
   bodies_[index] = {.generation = body.generation + 1};
+}
+
+std::vector<BodyId> World::bodies() const {
+  std::vector<BodyId> handles;
+  for (std::uint32_t index = 0; index < bodies_.size(); ++index) {
+    if (in_use(bodies_[index])) {
+      handles.push_back(handle_of(index));
+    }
+  }
+  return handles;
 }
 
 void World::set_pose(BodyId body, Vec2 position_m, double angle_rad) {
@@ -138,11 +146,12 @@ void World::set_mass(BodyId body, Mass mass) {
 }
 
 void World::set_radius(BodyId body, double radius_m) {
-  if (!bodies_[checked(body)].is_circle) {
+  if (!std::holds_alternative<Circle>(shape(body))) {
     throw BadInput("only a circle has a radius");
   }
   check(BodyDef{.shape = Circle{radius_m}});
   std::ignore = contacts();  // As in remove_body().
+  shapes_[body.index] = Circle{radius_m};
   backend_->set_radius(body.index, radius_m);
 }
 

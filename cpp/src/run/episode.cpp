@@ -8,6 +8,7 @@
 
 #include "clock/frame_source.hpp"
 #include "clock/stepper.hpp"
+#include "feelbench/error.hpp"
 #include "run/episode_setup.hpp"
 #include "run/input_queue.hpp"
 
@@ -28,7 +29,8 @@ std::vector<InputEvent> events_for(std::size_t seat, std::span<const InputEvent>
 
 class Episode::Loop {
  public:
-  Loop(std::shared_ptr<const EpisodeSetup> setup, std::uint64_t seed, bool trace)
+  Loop(std::shared_ptr<const EpisodeSetup> setup, std::uint64_t seed, bool trace,
+       std::span<const std::size_t> own_seats)
       : setup_(std::move(setup)),
         timing_(setup_->conditions.timing),
         frames_(timing_, setup_->playback ? setup_->playback->frames_s : std::span<const double>(),
@@ -38,7 +40,19 @@ class Episode::Loop {
         scenario_(setup_->make_scenario(world_, seed)),
         inputs_(setup_->type->seats.size()),
         tracing_(trace) {
-    fill_seats();
+    fill_seats(seed, own_seats);
+  }
+
+  [[nodiscard]] const Scenario& scenario() const { return *scenario_; }
+  [[nodiscard]] const World& world() const { return world_; }
+  [[nodiscard]] const Seat& seat(std::size_t index) const { return setup_->type->seats.at(index); }
+
+  void act(std::size_t index, std::span<const double> actions) {
+    const auto seated = std::ranges::find(bots_, index, &SeatedBot::seat);
+    if (seated == bots_.end() || seated->bot || actions.size() != seated->actions.size()) {
+      throw BadInput("only an own seat can act, with a value for each of its actions");
+    }
+    std::ranges::transform(seat(index).actions, actions, seated->actions.begin(), &Action::accept);
   }
 
   bool advance(const std::stop_token& stop) {
@@ -51,8 +65,10 @@ class Episode::Loop {
       queue.begin_frame({clock_.elapsed_s, frame_s, credited_s_, plan.credited_s});
     }
     for (SeatedBot& seated : bots_) {
-      scenario_->observe(seated.seat, seated.observations);
-      seated.bot->act(clock_.elapsed_s, seated.observations, seated.actions);
+      if (seated.bot) {
+        scenario_->observe(seated.seat, seated.observations);
+        seated.bot->act(clock_.elapsed_s, seated.observations, seated.actions);
+      }
       queues_[seated.seat].offer(seated.seat, seated.actions, clock_.elapsed_s);
     }
     scenario_->before_frame({clock_.elapsed_s, held_});
@@ -88,29 +104,31 @@ class Episode::Loop {
  private:
   struct SeatedBot {
     std::size_t seat = 0;
-    std::unique_ptr<Bot> bot;
+    std::unique_ptr<Bot> bot;  ///< Null if the caller plays.
     std::vector<double> observations;
     std::vector<double> actions;
   };
 
-  void fill_seats() {
+  void fill_seats(std::uint64_t seed, std::span<const std::size_t> own_seats) {
     const std::vector<Seat>& seats = setup_->type->seats;
     const auto& script = setup_->script;
     const std::vector<InputEvent> defaults = scenario_->default_input();
     for (std::size_t seat = 0; seat < seats.size(); ++seat) {
+      const bool is_own = std::ranges::count(own_seats, seat) > 0;
       std::vector<InputEvent> events;
-      if (script) {
+      std::unique_ptr<Bot> bot;
+      if (const Player& player = (*setup_->players)[seat]; is_own || player.make) {
+        bot = is_own ? nullptr : player.make(seats[seat], seed);
+      } else if (script && std::ranges::count(*script, seat, &InputEvent::seat) > 0) {
         events = events_for(seat, *script);
-      }
-      if (!events.empty()) {
         scripted_seats_.push_back(seat);
       } else if (!script || !script->empty()) {
         events = events_for(seat, defaults);
-        if (std::unique_ptr<Bot> bot = scenario_->default_bot(seat)) {
-          bots_.push_back({seat, std::move(bot),
-                           std::vector<double>(seats[seat].observations.size()),
-                           std::vector<double>(seats[seat].actions.size())});
-        }
+        bot = scenario_->default_bot(seat);
+      }
+      if (bot || is_own) {
+        bots_.push_back({seat, std::move(bot), std::vector<double>(seats[seat].observations.size()),
+                         std::vector<double>(seats[seat].actions.size())});
       }
       queues_.emplace_back(seats[seat], std::move(events), timing_.input_timing);
     }
@@ -198,8 +216,9 @@ class Episode::Loop {
   std::vector<double> trace_;
 };
 
-Episode::Episode(const Point& point, std::uint64_t seed, bool trace)
-    : loop_(std::make_unique<Loop>(point.setup, seed, trace)) {}
+Episode::Episode(const Point& point, std::uint64_t seed, bool trace,
+                 std::span<const std::size_t> own_seats)
+    : loop_(std::make_unique<Loop>(point.setup, seed, trace, own_seats)) {}
 
 Episode::~Episode() = default;
 
@@ -208,6 +227,37 @@ bool Episode::advance() { return loop_->advance({}); }
 void Episode::finish(const std::stop_token& stop) {
   while (loop_->advance(stop)) {
   }
+}
+
+void Episode::act(std::size_t seat, std::span<const double> actions) { loop_->act(seat, actions); }
+
+void Episode::observe(std::size_t seat, std::span<double> observations) const {
+  if (observations.size() != loop_->seat(seat).observations.size()) {
+    throw BadInput("observing a seat needs a place for each of its observations");
+  }
+  loop_->scenario().observe(seat, observations);
+}
+
+void Episode::score(std::size_t seat, std::span<double> totals) const {
+  if (totals.size() != loop_->seat(seat).rewards.size()) {
+    throw BadInput("scoring a seat needs a place for each of its reward terms");
+  }
+  loop_->scenario().score(seat, totals);
+}
+
+bool Episode::is_out(std::size_t seat) const {
+  return loop_->world().status() == Status::diverged || loop_->scenario().finished() ||
+         loop_->scenario().is_out(seat);
+}
+
+Canvas Episode::draw() const {
+  Canvas canvas;
+  if (loop_->world().status() == Status::diverged) {
+    canvas.caption = "diverged";
+  } else {
+    loop_->scenario().draw(loop_->world(), canvas);
+  }
+  return canvas;
 }
 
 EpisodeResult Episode::result() const { return loop_->result(); }

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "feelbench/registry.hpp"
+#include "feelbench/sweep.hpp"
 #include "run/playback.hpp"
 #include "scenario/conditions.hpp"
 
@@ -16,6 +16,7 @@ struct EpisodeSetup {
   ScenarioFactory make_scenario;
   std::shared_ptr<const Playback> playback;               ///< Null without a capture.
   std::shared_ptr<const std::vector<InputEvent>> script;  ///< Null unless the user gave one.
+  std::shared_ptr<const std::vector<Player>> players;     ///< One per seat.
 };
 
 }  // namespace feelbench

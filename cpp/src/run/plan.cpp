@@ -42,7 +42,26 @@ Plan::Plan(const Registry& registry, Sweep sweep, std::shared_ptr<Assets> assets
     script_ =
         std::make_shared<std::vector<InputEvent>>(resolve_script(*sweep_.script, type_->seats));
   }
+  seat_players();
   check_points(watch);
+}
+
+void Plan::seat_players() {
+  const auto seated = std::make_shared<std::vector<Player>>(type_->seats.size());
+  players_ = seated;
+  for (Player& player : sweep_.players) {
+    const std::size_t seat = find_seat(player.seat, type_->seats);
+    player.seat = type_->seats[seat].name;
+    if (is_taken(seat)) {
+      throw BadInput(fmt::format("the seat {} has two players", player.seat));
+    }
+    (*seated)[seat] = player;
+  }
+}
+
+bool Plan::is_taken(std::size_t seat) const {
+  return players_->at(seat).make ||
+         (script_ && std::ranges::count(*script_, seat, &InputEvent::seat) > 0);
 }
 
 void Plan::check_points(const std::function<void()>& watch) {
@@ -119,7 +138,7 @@ void Plan::accept_seeds() const {
   }
 }
 
-Point Plan::point(std::int64_t index) const {
+Point Plan::point(std::int64_t index, std::span<const Setting> changes) const {
   if (index < 0 || index >= points_) {
     throw BadInput(fmt::format("the point must be from 0 to {}, not {}", points_ - 1, index));
   }
@@ -133,6 +152,15 @@ Point Plan::point(std::int64_t index) const {
     rest /= axis.size();
   }
 
+  const auto change = [&] {
+    for (const auto& [name, value] : changes) {
+      const std::size_t parameter = find_parameter(name, type_->parameters);
+      values[parameter] = type_->parameters[parameter].accept(value);
+    }
+  };
+
+  // Changes can pick a preset, and then override it.
+  change();
   std::size_t first_own = Conditions::schema().parameters().size();
   if (!presets_.empty()) {
     const auto preset = std::ranges::find(
@@ -140,10 +168,13 @@ Point Plan::point(std::int64_t index) const {
     for (const auto& [parameter, value] : presets_[preset - type_->presets.begin()]) {
       values[parameter] = value;
     }
+    change();
   }
 
-  EpisodeSetup setup{
-      .type = type_, .conditions = Conditions::schema().bind(values), .script = script_};
+  EpisodeSetup setup{.type = type_,
+                     .conditions = Conditions::schema().bind(values),
+                     .script = script_,
+                     .players = players_};
   setup.make_scenario = type_->prepare(std::span(values).subspan(first_own), *assets_,
                                        capabilities_of(setup.conditions.engine));
   if (const Timing& timing = setup.conditions.timing; !timing.capture.empty()) {

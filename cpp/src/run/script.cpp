@@ -10,15 +10,6 @@
 namespace feelbench {
 namespace {
 
-std::size_t find_seat(const std::string& name, std::span<const Seat> seats) {
-  for (std::size_t index = 0; index < seats.size(); ++index) {
-    if (name.empty() || name == std::to_string(index)) {
-      return index;
-    }
-  }
-  return find_name("seat", name, names_of(seats));
-}
-
 double number_of(const std::string& name, const Value& value) {
   if (const auto* pressed = std::get_if<bool>(&value)) {
     return *pressed ? 1 : 0;
@@ -41,6 +32,18 @@ double accept(const Action& action, double value) {
 }
 
 }  // namespace
+
+std::size_t find_seat(const std::string& name, std::span<const Seat> seats) {
+  if (seats.empty()) {
+    throw BadInput("this scenario takes no input, so no script or policy can play it");
+  }
+  for (std::size_t index = 0; index < seats.size(); ++index) {
+    if (name.empty() || name == std::to_string(index)) {
+      return index;
+    }
+  }
+  return find_name("seat", name, names_of(seats));
+}
 
 Script script_events(std::span<const Setting> fields) {
   Script events;

@@ -17,7 +17,7 @@
 namespace feelbench {
 namespace {
 
-using Batch = std::vector<Row>;
+using RowBatch = std::vector<Row>;
 
 /// Runs batches of rows in parallel, and hands them on in order. Few are in flight at once, so
 /// memory does not grow with the sweep.
@@ -36,17 +36,17 @@ class Pipeline {
     const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism,
                                       std::max(threads_, tbb::info::default_concurrency()));
     const auto deal = [&](tbb::flow_control& flow) {
-      Batch batch = next_batch();
+      RowBatch batch = next_batch();
       if (batch.empty()) {
         flow.stop();
       }
       return batch;
     };
-    const auto play = [&](Batch batch) {
+    const auto play = [&](RowBatch batch) {
       stopping_on_error([&] { fill(batch); });
       return batch;
     };
-    const auto hand_on = [&](const Batch& batch) {
+    const auto hand_on = [&](const RowBatch& batch) {
       // Once stopped, a batch may hold episodes that were cut short.
       for (std::size_t i = 0; i < batch.size() && !stop_.stop_requested(); ++i) {
         stopping_on_error([&] {
@@ -58,9 +58,9 @@ class Pipeline {
     tbb::task_arena(threads_).execute([&] {
       tbb::parallel_pipeline(
           kBatchesPerThread * threads_,
-          tbb::make_filter<void, Batch>(tbb::filter_mode::serial_in_order, deal) &
-              tbb::make_filter<Batch, Batch>(tbb::filter_mode::parallel, play) &
-              tbb::make_filter<Batch, void>(tbb::filter_mode::serial_in_order, hand_on));
+          tbb::make_filter<void, RowBatch>(tbb::filter_mode::serial_in_order, deal) &
+              tbb::make_filter<RowBatch, RowBatch>(tbb::filter_mode::parallel, play) &
+              tbb::make_filter<RowBatch, void>(tbb::filter_mode::serial_in_order, hand_on));
     });
     if (failure_) {
       std::rethrow_exception(failure_);
@@ -88,18 +88,18 @@ class Pipeline {
   }
 
   /// Batches shrink towards the end, so that the threads finish together.
-  Batch next_batch() {
+  RowBatch next_batch() {
     const std::int64_t left = stop_.stop_requested() ? 0 : end_ - next_;
     const std::int64_t size = std::clamp<std::int64_t>(left / (kBatchesPerThread * threads_), 1,
                                                        trace_ ? 1 : kLargestBatch);
-    Batch batch(std::min(size, left));
+    RowBatch batch(std::min(size, left));
     for (Row& row : batch) {
       row.index = next_++;
     }
     return batch;
   }
 
-  void fill(Batch& batch) const {
+  void fill(RowBatch& batch) const {
     const Sweep& sweep = plan_.sweep();
     const std::stop_token stop = stop_.get_token();
     std::shared_ptr<const Point> point;

@@ -18,7 +18,7 @@ constexpr std::string_view kPythonKeywords =
     "global if import in is lambda nonlocal not or pass raise return try while with yield";
 constexpr std::string_view kInterfaceNames =
     "scenario seed seeds first_seed steps status state_hash wall_s count trace script policy "
-    "render_mode";
+    "render_mode redraw seat num_envs threads autoreset_mode";
 constexpr std::string_view kSeatInterfaceNames = "row t_s dt_s at_s seat";
 
 /// Refuses a name that is reserved, badly formed or used twice.
@@ -58,6 +58,7 @@ void check_names(const ScenarioType& type) {
     Namespace signals(kSeatInterfaceNames);
     signals.claim(names_of(seat.actions));
     signals.claim(names_of(seat.observations));
+    Namespace().claim(names_of(seat.rewards));
   }
 }
 

@@ -41,7 +41,9 @@ double ols_rad(const Scatter& scatter, Vec2 chord) {
   if (kUprightRad - std::abs(slope_rad) < kSnapRad) {
     return chord.y < 0 ? -kUprightRad : kUprightRad;
   }
-  return chord.x < 0 ? wrapped(slope_rad + std::numbers::pi) : slope_rad;
+  // A steep line takes its sign from the top or the bottom, and a shallow one from right or left.
+  const double travel = std::abs(slope_rad) > kUprightRad / 2 ? chord.y * slope_rad : chord.x;
+  return travel < 0 ? wrapped(slope_rad + std::numbers::pi) : slope_rad;
 }
 
 double tls_rad(const Scatter& scatter, Vec2 chord) {

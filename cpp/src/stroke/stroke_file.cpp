@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
+#include <set>
 
 #include "core/hash.hpp"
 #include "core/input_file.hpp"
@@ -19,7 +19,8 @@ namespace {
 constexpr std::size_t kLargestStrokeFileMb = 200;
 constexpr double kLatestMs = 1e15;
 
-constexpr std::array<std::string_view, 2> kIdKeys = {"stroke", "strokeid"};
+constexpr std::array<std::string_view, 5> kIdKeys = {"stroke", "strokeid", "strokeindex",
+                                                     "strokeno", "strokenumber"};
 constexpr std::array<std::string_view, 2> kTimeKeys = {"tms", "timems"};
 constexpr std::array<std::string_view, 2> kXKeys = {"x", "xpx"};
 constexpr std::array<std::string_view, 2> kYKeys = {"y", "ypx"};
@@ -41,7 +42,10 @@ class NeededColumn {
  public:
   NeededColumn(const SheetHeader& header, std::span<const std::string_view> keys,
                std::string_view name, double bound)
-      : index_(only_column(header, keys)), name_(name), bound_(bound) {
+      : index_(only_column(header, keys)),
+        name_(name),
+        bound_(bound),
+        separator_(header.separator) {
     if (!index_) {
       throw BadInput(fmt::format("line {} has no column named {}; it needs stroke, t_ms, x and y",
                                  header.row.line, name));
@@ -49,11 +53,18 @@ class NeededColumn {
   }
 
   double read(const SheetRow& row, NumberColumn& numbers) const {
-    const std::optional<double> number = numbers.read(row.cell(index_), row.line);
+    const std::string_view cell = row.cell(index_);
+    if (separator_ == ',' && !cell.starts_with("0,") && cell.size() > 4 &&
+        cell[cell.size() - 4] == ',' && cell.find('.') == std::string_view::npos) {
+      throw BadInput(
+          fmt::format("line {}: {} is ambiguous; use a decimal point, and do not group thousands",
+                      row.line, in_quotes(cell)));
+    }
+    const std::optional<double> number = numbers.read(cell, row.line);
     const bool is_valid = number && std::abs(*number) <= bound_;
     if (!is_valid) {
       throw BadInput(fmt::format("line {}: {} must be a number within {:g}, not {}", row.line,
-                                 name_, bound_, in_quotes(row.cell(index_))));
+                                 name_, bound_, in_quotes(cell)));
     }
     return *number;
   }
@@ -62,6 +73,7 @@ class NeededColumn {
   std::optional<std::size_t> index_;
   std::string_view name_;
   double bound_;
+  char separator_;
 };
 
 class StrokeParser {
@@ -71,7 +83,14 @@ class StrokeParser {
         id_column_(only_column(header, kIdKeys)),
         time_(header, kTimeKeys, "t_ms", kLatestMs),
         x_(header, kXKeys, "x", kFurthestPx),
-        y_(header, kYKeys, "y", kFurthestPx) {}
+        y_(header, kYKeys, "y", kFurthestPx) {
+    if (!id_column_ && header.row.width() > 3) {
+      throw BadInput(
+          fmt::format("line {} has no column named stroke; only a file of one stroke, with just "
+                      "t_ms, x and y, can do without",
+                      header.row.line));
+    }
+  }
 
   void add(const SheetRow& row) {
     if (row.line <= header_.row.line || row.cells == header_.row.cells) {
@@ -84,7 +103,7 @@ class StrokeParser {
     const Vec2 point_px{x_.read(row, numbers_), y_.read(row, numbers_)};
     const double at_ms = time_.read(row, numbers_);
     Gesture& stroke = stroke_of(row, at_ms);
-    const double at_s = (at_ms - starts_ms_[current_]) / 1000;
+    const double at_s = (at_ms - start_ms_) / 1000;
     if (!stroke.times_s.empty() && at_s < stroke.duration_s()) {
       throw BadInput(
           fmt::format("line {}: t_ms goes back, to {}; sort a stroke's rows by time, and give each "
@@ -110,14 +129,19 @@ class StrokeParser {
  private:
   /// A row that names no stroke goes on with the one above it.
   Gesture& stroke_of(const SheetRow& row, double at_ms) {
-    if (const std::string_view id = row.cell(id_column_); !id.empty() || strokes_.empty()) {
-      current_ = indices_.try_emplace(lowercase(id), strokes_.size()).first->second;
-    }
-    if (current_ == strokes_.size()) {
+    const std::string_view id = row.cell(id_column_);
+    if (strokes_.empty() || (!id.empty() && id != id_)) {
+      id_ = id;
+      if (!ids_.insert(id_).second) {
+        throw BadInput(
+            fmt::format("line {}: stroke {} comes back after others; keep a stroke's rows "
+                        "together, and give each its own name",
+                        row.line, in_quotes(id)));
+      }
       strokes_.emplace_back();
-      starts_ms_.push_back(at_ms);
+      start_ms_ = at_ms;
     }
-    return strokes_[current_];
+    return strokes_.back();
   }
 
   SheetHeader header_;
@@ -126,10 +150,10 @@ class StrokeParser {
   NeededColumn x_;
   NeededColumn y_;
   NumberColumn numbers_;  ///< One for all, so that 1,250 beside 3.5 is not taken for 1.25.
-  std::map<std::string, std::size_t> indices_;
+  std::set<std::string> ids_;
   std::vector<Gesture> strokes_;
-  std::vector<double> starts_ms_;
-  std::size_t current_ = 0;
+  std::string id_;  ///< Of the last stroke.
+  double start_ms_ = 0;
 };
 
 Asset<std::vector<Gesture>> strokes_asset(const std::string& path, std::vector<Gesture> strokes) {
@@ -141,6 +165,13 @@ Asset<std::vector<Gesture>> strokes_asset(const std::string& path, std::vector<G
     bytes += times_s.size() * (sizeof(double) + sizeof(Vec2));
   }
   AssetInfo info{path, scramble(hash), fmt::format("{} strokes", strokes.size())};
+  constexpr double kBriefS = 0.005;
+  const auto is_brief = [](const Gesture& stroke) { return stroke.duration_s() < kBriefS; };
+  if (2 * std::ranges::count_if(strokes, is_brief) > std::ssize(strokes)) {
+    info.warnings.push_back(fmt::format(
+        "most strokes in {} last under 5 ms, so frames will miss them; t_ms is in milliseconds",
+        in_quotes(path)));
+  }
   return {std::make_shared<std::vector<Gesture>>(std::move(strokes)), std::move(info), bytes};
 }
 

@@ -10,7 +10,7 @@
 
 namespace feelbench {
 
-/// The strokes of a table with the columns stroke, t_ms, x and y, in the order of their first rows.
+/// The strokes of a table with the columns stroke, t_ms, x and y.
 /// Throws BadInput, naming the line.
 std::vector<Gesture> parse_strokes(std::string_view text);
 

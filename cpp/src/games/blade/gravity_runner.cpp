@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -8,6 +10,7 @@
 #include "games/blade/runner_view.hpp"
 #include "games/blade/scenarios.hpp"
 #include "games/blade/slicer.hpp"
+#include "games/blade/tunnel_picture.hpp"
 
 namespace feelbench {
 namespace {
@@ -61,7 +64,13 @@ class GravityRunner final : public Scenario {
     return {.name = "gravity_runner",
             .family = "blade",
             .help = "An endless tunnel, where a stroke turns gravity and kills (Gravity Blade)",
-            .seats = {{"player", runner_actions(), RunnerView::observations()}},
+            .seats = {{"player",
+                       runner_actions(),
+                       RunnerView::observations(),
+                       {{"distance", 0.01, "Metres along the tunnel"},
+                        {"kills", 0.2, "Enemies sliced"},
+                        {"lost", -1, "1 when the run ends early"}},
+                       "bot"}},
             .presets = {SlicerSettings::game_preset(),
                         {"run",
                          "Run: a square tunnel at one speed, which turns only at a wall's touch",
@@ -140,6 +149,29 @@ class GravityRunner final : public Scenario {
                pen_.is_drawing() ? static_cast<double>(pen_.points_px().size()) : 0,
                std::max(0.0, ready_s_ - metrics_.survival_s)}
         .write(observations);
+  }
+
+  void score(std::size_t /*seat*/, std::span<double> totals) const override {
+    totals[0] = metrics_.distance_m;
+    totals[1] = metrics_.kills;
+    totals[2] = finished() ? 1 : 0;
+  }
+
+  void draw(const World& /*world*/, Canvas& canvas) const override {
+    const Camera& camera = slicer_.camera();
+    show_screen(canvas);
+    canvas.caption = fmt::format("{:.0f} m, {} kills", metrics_.distance_m, metrics_.kills);
+    for (const Slab* slab : {&slabs_.back(), &slabs_.front()}) {
+      draw_platform(camera, view_of(slab->platform), slab->platform.width_m, canvas);
+    }
+    for (std::size_t i = flock_.size(); i-- > 0;) {
+      const auto [away_m, radius_m] = enemy_seen(i);
+      draw_sphere(camera, {away_m - RunnerView::kEyeM, radius_m}, Canvas::kRival, canvas);
+    }
+    draw_sphere(camera, {RunnerView::kEyeM * -1, RunnerTuning::kRadiusM}, Canvas::kPlayer, canvas);
+    if (pen_.is_drawing()) {
+      canvas.marks.emplace_back(Canvas::Line{{pen_.points_px().begin(), pen_.points_px().end()}});
+    }
   }
 
   [[nodiscard]] Metrics measure() const { return metrics_; }

@@ -11,24 +11,6 @@
 namespace feelbench {
 namespace {
 
-/// Draws every action afresh in every frame, as an untrained policy does.
-class RandomRunner final : public Bot {
- public:
-  explicit RandomRunner(std::uint64_t seed) : random_(seed, "bot") {}
-
-  void act(double /*at_s*/, std::span<const double> /*observations*/,
-           std::span<double> actions) override {
-    for (std::size_t i = 0; i < actions.size(); ++i) {
-      const bool is_button = declared_[i].kind == ActionKind::button;
-      actions[i] = is_button ? static_cast<double>(random_.below(2)) : random_.between(-1, 1);
-    }
-  }
-
- private:
-  std::vector<Action> declared_ = runner_actions();
-  Random random_;
-};
-
 /// Keeps to the middle, slices what is ahead, jumps at the edge and turns gravity at the crest.
 class Pilot final : public Bot {
  public:
@@ -148,7 +130,7 @@ std::unique_ptr<Bot> RunnerBots::make(const RunnerTuning& runner, Turning turnin
   if (bot == Kind::pilot) {
     return std::make_unique<Pilot>(*this, runner, turning, camera, seed);
   }
-  return bot == Kind::random ? std::make_unique<RandomRunner>(seed) : nullptr;
+  return bot == Kind::random ? make_random_input({"player", runner_actions()}, seed) : nullptr;
 }
 
 }  // namespace feelbench

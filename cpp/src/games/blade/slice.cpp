@@ -6,6 +6,7 @@
 #include "games/blade/scenarios.hpp"
 #include "games/blade/slicer.hpp"
 #include "games/blade/stroke_source.hpp"
+#include "games/blade/tunnel_picture.hpp"
 #include "stroke/swept_surface.hpp"
 
 namespace feelbench {
@@ -26,10 +27,11 @@ struct SliceParameters {
     schema.add("enemies", &Self::enemies, {.max = 10'000, .help = "Spread evenly over the screen"});
     schema.add("enemy_radius_m", &Self::enemy_radius_m,
                {.unit = "m", .min = 0.05, .max = 10, .help = "Of each enemy's sphere"});
-    schema.add("nearest_m", &Self::nearest_m,
-               {.unit = "m", .min = -50, .max = 1000, .help = "Least depth; below 0 is behind"});
+    schema.add(
+        "nearest_m", &Self::nearest_m,
+        {.unit = "m", .min = -50, .max = 1000, .help = "Depths run from this; below 0 is behind"});
     schema.add("furthest_m", &Self::furthest_m,
-               {.unit = "m", .min = -50, .max = 1000, .help = "Greatest depth"});
+               {.unit = "m", .min = -50, .max = 1000, .help = "To this, whichever is the greater"});
   }
 
   void prepare(Assets& assets) { source.prepare(assets); }
@@ -104,13 +106,17 @@ class SliceTrial final : public Scenario {
   using Metrics = SliceMetrics;
 
   static ScenarioInfo info() {
-    return {
-        .name = "slice",
-        .family = "blade",
-        .help = "A stroke's direction, and the enemies that it hits (Gravity Blade)",
-        .seats = {{"player", Pointer::actions(), {{"drawn", "", "Points of the stroke so far"}}}},
-        .presets = {SlicerSettings::game_preset()},
-        .defaults = {{"duration_s", 30}}};
+    return {.name = "slice",
+            .family = "blade",
+            .help = "A stroke's direction, and the enemies that it hits (Gravity Blade)",
+            .seats = {{"player",
+                       Pointer::actions(),
+                       {{"drawn", "", "Points of the stroke so far"},
+                        {"enemy_x", "", "The pointer_x of the nearest enemy in sight, or 0"},
+                        {"enemy_y", "", "Its pointer_y"}},
+                       {{"hits", 1, "Enemies that were cut and found"}}}},
+            .presets = {SlicerSettings::game_preset()},
+            .defaults = {{"duration_s", 30}}};
   }
 
   SliceTrial(const Parameters& parameters, World& world, std::uint64_t seed)
@@ -119,7 +125,14 @@ class SliceTrial final : public Scenario {
         hand_(meant_.gesture),
         enemies_(scatter_enemies(parameters, seed)),
         pen_(parameters.slicer.max_points),
-        slicer_(parameters.slicer, world) {}
+        slicer_(parameters.slicer, world) {
+    double largest_px = 0;
+    for (const Sphere& enemy : enemies_) {
+      const Disc disc = slicer_.camera().disc_of(enemy).value_or(Disc{});
+      nearest_px_ = disc.radius_px > largest_px ? disc.centre_px : nearest_px_;
+      largest_px = std::max(largest_px, disc.radius_px);
+    }
+  }
 
   [[nodiscard]] std::unique_ptr<Bot> default_bot(std::size_t /*seat*/) const override {
     return std::make_unique<GestureHand>(hand_);
@@ -131,7 +144,7 @@ class SliceTrial final : public Scenario {
     is_own_hand_ = is_own_hand_ && std::ranges::equal(own_actions, frame.seats[0]);
     if (pen_.sample(Pointer::read(frame.seats[0])) || (is_own_hand_ && hand_.is_done(frame.at_s))) {
       sliced_ = true;
-      score();
+      judge();
     }
   }
 
@@ -141,19 +154,35 @@ class SliceTrial final : public Scenario {
 
   void observe(std::size_t /*seat*/, std::span<double> observations) const override {
     observations[0] = static_cast<double>(pen_.points_px().size());
+    observations[1] = nearest_px_.x / kHalfScreenPx.x;
+    observations[2] = nearest_px_.y / kHalfScreenPx.y;
+  }
+
+  void score(std::size_t /*seat*/, std::span<double> totals) const override {
+    totals[0] = metrics_.hits;
+  }
+
+  void draw(const World& /*world*/, Canvas& canvas) const override {
+    show_screen(canvas);
+    for (std::uint32_t i = 0; i < enemies_.size(); ++i) {
+      const bool was_found = std::ranges::binary_search(found_, i);
+      draw_sphere(slicer_.camera(), enemies_[i], was_found ? Canvas::kRival : Canvas::kScenery,
+                  canvas);
+    }
+    canvas.marks.emplace_back(Canvas::Line{{pen_.points_px().begin(), pen_.points_px().end()}});
   }
 
   [[nodiscard]] Metrics measure() const { return metrics_; }
 
  private:
-  void score() {
+  void judge() {
     const std::span<const Vec2> points_px = pen_.points_px();
-    const std::span<const std::uint32_t> found = slicer_.hits(points_px, enemies_);
+    found_ = slicer_.hits(points_px, enemies_);
     const SweptSurface sampled(slicer_.camera(), points_px);
     const SweptSurface whole(slicer_.camera(), meant_.gesture.points_px);
     int skipped = 0;
     for (std::uint32_t i = 0; i < enemies_.size(); ++i) {
-      const bool was_found = std::ranges::binary_search(found, i);
+      const bool was_found = std::ranges::binary_search(found_, i);
       if (sampled.cuts(enemies_[i])) {
         ++(was_found ? metrics_.hits : metrics_.misses);
       } else {
@@ -179,6 +208,8 @@ class SliceTrial final : public Scenario {
   std::vector<Sphere> enemies_;
   Pen pen_;
   Slicer slicer_;
+  Vec2 nearest_px_;
+  std::span<const std::uint32_t> found_;
   bool is_own_hand_ = true;  ///< False once a script or a person has moved the pointer instead.
   bool sliced_ = false;
   Metrics metrics_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "feelbench/canvas.hpp"
 #include "games/character/character.hpp"
 #include "games/platformer/jump_stage.hpp"
 
@@ -122,7 +123,11 @@ class Jump final : public Scenario {
     return {.name = "jump",
             .family = "platformer",
             .help = "One jump: how its height and timing depend on the clock (In The Dark)",
-            .seats = {{"player", Character::actions(), observations}},
+            .seats = {{"player",
+                       Character::actions(),
+                       observations,
+                       {{"apex", 1, "Metres of the first jump's height"},
+                        {"cleared", 5, "1 for a landing on the ledge"}}}},
             .presets = jump_presets(),
             .defaults = {{"duration_s", 5}}};
   }
@@ -209,6 +214,16 @@ class Jump final : public Scenario {
                                                     state.velocity_m_s.x, state.velocity_m_s.y,
                                                     character_.grounded() ? 1.0 : 0.0},
                       observations.begin());
+  }
+
+  void score(std::size_t /*seat*/, std::span<double> totals) const override {
+    totals[0] = metrics_.outcome == JumpOutcome::no_jump ? 0 : metrics_.apex_m;
+    totals[1] = metrics_.outcome == JumpOutcome::cleared ? 1 : 0;
+  }
+
+  void draw(const World& world, Canvas& canvas) const override {
+    canvas.centre.x = world.state(character_.body()).position_m.x;
+    canvas.add_bodies(world);
   }
 
   [[nodiscard]] Metrics measure() const {

@@ -9,6 +9,14 @@ namespace feelbench {
 
 enum class Side : std::uint8_t { left, right, nobody };
 
+/// 1 if a seat is the winner, -1 if the other is, or 0.
+constexpr double fortune_of(std::size_t seat, Side winner) {
+  if (winner == Side::nobody) {
+    return 0;
+  }
+  return winner == static_cast<Side>(seat) ? 1 : -1;
+}
+
 /// The contact between two bodies in the last step, with its normal from `from` to `to`.
 inline std::optional<Contact> contact_between(const World& world, BodyId from, BodyId to) {
   for (const Contact& contact : world.contacts()) {

@@ -4,6 +4,7 @@
 #include "games/sword/clash_settings.hpp"
 #include "games/sword/overlap.hpp"
 #include "games/sword/scenarios.hpp"
+#include "games/sword/sword_picture.hpp"
 
 namespace feelbench {
 namespace {
@@ -65,11 +66,13 @@ class SwordClash final : public Scenario {
   static ScenarioInfo info() {
     std::vector<Observation> observations;
     SwordView::declare(observations);
+    const std::vector<RewardTerm> rewards = {
+        {"won", 1, "1 while it is the winner, and -1 while the rival is"}};
     return {.name = "sword_clash",
             .family = "sword",
             .help = "Two swings meet, or a swing meets a block (Sword Bros)",
-            .seats = {{"left", Sword::actions(), observations},
-                      {"right", Sword::actions(), observations}},
+            .seats = {{"left", Sword::actions(), observations, rewards},
+                      {"right", Sword::actions(), observations, rewards}},
             .presets = SwordTuning::presets(),
             .defaults = {{"duration_s", 4}}};
   }
@@ -123,6 +126,17 @@ class SwordClash final : public Scenario {
 
   void observe(std::size_t seat, std::span<double> observations) const override {
     swords_[seat].view().write(observations);
+  }
+
+  void score(std::size_t seat, std::span<double> totals) const override {
+    totals[0] = judge_ ? fortune_of(seat, judge_->verdict().winner) : 0;
+  }
+
+  void draw(const World& /*world*/, Canvas& canvas) const override {
+    canvas.centre = {};
+    canvas.height = 5;
+    draw_sword(swords_[0], Canvas::kPlayer, canvas);
+    draw_sword(swords_[1], Canvas::kRival, canvas);
   }
 
   [[nodiscard]] Metrics measure() const {

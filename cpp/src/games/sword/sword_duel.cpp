@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <optional>
 
@@ -5,6 +7,7 @@
 #include "games/sword/duel_score.hpp"
 #include "games/sword/overlap.hpp"
 #include "games/sword/scenarios.hpp"
+#include "games/sword/sword_picture.hpp"
 
 namespace feelbench {
 namespace {
@@ -50,11 +53,15 @@ class SwordDuel final : public Scenario {
   using Metrics = DuelMetrics;
 
   static ScenarioInfo info() {
+    const std::vector<RewardTerm> rewards = {
+        {"dealt", 1, "The share of its health that the rival has lost"},
+        {"taken", -1, "The share of its own"},
+        {"won", 1, "1 for a win, and -1 for a loss"}};
     return {.name = "sword_duel",
             .family = "sword",
             .help = "Two fighters with swords, in a walled arena (Sword Bros)",
-            .seats = {{"left", Duellist::actions(), DuelView::observations()},
-                      {"right", Duellist::actions(), DuelView::observations()}},
+            .seats = {{"left", Duellist::actions(), DuelView::observations(), rewards, "left"},
+                      {"right", Duellist::actions(), DuelView::observations(), rewards, "right"}},
             .presets = SwordTuning::presets(),
             .defaults = {{"duration_s", 120},
                          {"controller", "exact"},
@@ -119,6 +126,27 @@ class SwordDuel final : public Scenario {
     DuelView{fighters_[seat].view(), fighters_[1 - seat].view(),
              static_cast<double>(score_.touches())}
         .write(observations);
+  }
+
+  void score(std::size_t seat, std::span<double> totals) const override {
+    const double health = settings_.duellist.health;
+    totals[0] = 1 - fighters_[1 - seat].health() / health;
+    totals[1] = 1 - fighters_[seat].health() / health;
+    totals[2] = fortune_of(seat, score_.metrics().winner);
+  }
+
+  void draw(const World& world, Canvas& canvas) const override {
+    constexpr std::array<Colour, 2> kTunics = {0x9cc8e0, 0xefc19c};
+    canvas.height = settings_.arena_width_m * 0.62;
+    canvas.centre = {0, canvas.height * 0.4};
+    canvas.caption = fmt::format("health {} : {}", fighters_[0].health(), fighters_[1].health());
+    canvas.add_bodies(world);
+    for (std::size_t seat = 0; seat < fighters_.size(); ++seat) {
+      const std::array corners_m = fighters_[seat].body().corners_m();
+      canvas.marks.emplace_back(Canvas::Fill{{corners_m.begin(), corners_m.end()}, kTunics[seat]});
+    }
+    draw_sword(fighters_[0].sword(), Canvas::kPlayer, canvas);
+    draw_sword(fighters_[1].sword(), Canvas::kRival, canvas);
   }
 
   [[nodiscard]] Metrics measure() const {

@@ -5,6 +5,7 @@
 #include "games/sword/scenarios.hpp"
 #include "games/sword/stick_path.hpp"
 #include "games/sword/sword.hpp"
+#include "games/sword/sword_picture.hpp"
 
 namespace feelbench {
 namespace {
@@ -150,7 +151,10 @@ class SwordSwing final : public Scenario {
     return {.name = "sword_swing",
             .family = "sword",
             .help = "How a sword driven by forces follows the stick (Sword Bros)",
-            .seats = {{"player", Sword::actions(), observations}},
+            .seats = {{"player",
+                       Sword::actions(),
+                       observations,
+                       {{"speed", 0.1, "rad/s of the blade's fastest turn"}}}},
             .presets = SwordTuning::presets(),
             .defaults = {{"duration_s", 3}}};
   }
@@ -182,6 +186,17 @@ class SwordSwing final : public Scenario {
 
   void observe(std::size_t /*seat*/, std::span<double> observations) const override {
     sword_.view().write(observations);
+  }
+
+  void score(std::size_t /*seat*/, std::span<double> totals) const override {
+    totals[0] = peak_speed_rad_s_;
+  }
+
+  void draw(const World& /*world*/, Canvas& canvas) const override {
+    canvas.centre = {};
+    canvas.height = 5;
+    canvas.marks.emplace_back(Canvas::Line{{{}, stick_ * 2}, Canvas::kScenery, 1});
+    draw_sword(sword_, Canvas::kPlayer, canvas);
   }
 
   [[nodiscard]] Metrics measure() const {

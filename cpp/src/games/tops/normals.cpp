@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "feelbench/random.hpp"
+#include "games/tops/arena_picture.hpp"
 #include "games/tops/baked_arena.hpp"
 #include "games/tops/planar_top.hpp"
 #include "games/tops/scenarios.hpp"
@@ -84,7 +85,10 @@ class NormalsTrial final : public Scenario {
     return {.name = "normals",
             .family = "tops",
             .help = "A normal map's error, and how far it leads a top astray (Dyzx)",
-            .seats = {{"player", Top::actions(), observations}},
+            .seats = {{"player",
+                       Top::actions(),
+                       observations,
+                       {{"stray", 1, "Metres of the furthest that the two tops part"}}}},
             .presets = {wall_preset()},
             .defaults = {{"duration_s", 5}, {"probe", "none"}}};
   }
@@ -121,11 +125,26 @@ class NormalsTrial final : public Scenario {
     rest[1] = exact_.state().position_m.y;
   }
 
+  void score(std::size_t /*seat*/, std::span<double> totals) const override {
+    totals[0] = metrics_.max_stray_m;
+  }
+
+  void draw(const World& /*world*/, Canvas& canvas) const override {
+    canvas.centre = {};
+    canvas.height = size_m_;
+    draw_terrain(*map_, canvas);
+    draw_top(exact_.state(), radius_m_, Canvas::kRival, canvas);
+    draw_top(follower_.state(), radius_m_, Canvas::kPlayer, canvas);
+  }
+
   [[nodiscard]] Metrics measure() const { return metrics_; }
 
  private:
   NormalsTrial(const Parameters& parameters, World& world, const TopLaunch& launch)
-      : exact_(world, parameters.baked->exact, parameters.top, launch),
+      : map_(parameters.baked->map),
+        size_m_(parameters.arena.size_m),
+        radius_m_(parameters.top.radius_m),
+        exact_(world, parameters.baked->exact, parameters.top, launch),
         follower_(world, parameters.baked->map, parameters.top, launch),
         metrics_{parameters.baked->mean_error_deg, parameters.baked->p99_error_deg,
                  parameters.baked->max_error_deg} {}
@@ -147,6 +166,9 @@ class NormalsTrial final : public Scenario {
     return launch;
   }
 
+  SamplerPtr map_;
+  double size_m_;
+  double radius_m_;
   PlanarTop exact_;
   PlanarTop follower_;
   Metrics metrics_;

@@ -26,10 +26,10 @@ class PlanarTop final : public Top {
   [[nodiscard]] std::span<const Waypoint> waypoints() const override { return waypoints_; }
 
   [[nodiscard]] BodyId body() const { return body_; }
+  [[nodiscard]] double radius_m() const { return tuning_.radius_m * growth_; }
   [[nodiscard]] double thickness_m() const { return tuning_.clearance_m * growth_; }
 
  private:
-  [[nodiscard]] double radius_m() const { return tuning_.radius_m * growth_; }
   [[nodiscard]] double growth_here() const;
   [[nodiscard]] Vec2 acceleration_m_s2(Vec2 control) const;
 

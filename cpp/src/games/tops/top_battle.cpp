@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "games/tops/arena_picture.hpp"
 #include "games/tops/battle_settings.hpp"
 #include "games/tops/compass.hpp"
 #include "games/tops/planar_top.hpp"
@@ -55,6 +56,7 @@ struct Fighter {
   Layers layer = 0;
   double spin_rad_s = 0;
   bool out = false;
+  int outlasted = 0;
   Layers meets = kAllLayers;
   Layers pushing = 0;  ///< Those that it pushed on in the last step.
   Layers pushed = 0;   ///< The same, a step earlier.
@@ -70,7 +72,12 @@ class TopBattle final : public Scenario {
     std::vector<Seat> seats;
     seats.reserve(BattleSettings::kMostTops);
     for (int seat = 0; seat < BattleSettings::kMostTops; ++seat) {
-      seats.push_back({seat_name(seat), Top::actions(), BattleView::observations()});
+      seats.push_back({seat_name(seat),
+                       Top::actions(),
+                       BattleView::observations(),
+                       {{"outlasted", 1, "The share of its rivals that went out while it stood"},
+                        {"out", -1, "1 once it is out"}},
+                       seat == 0 ? "bot" : "rival_bot"});
     }
     return {.name = "top_battle",
             .family = "tops",
@@ -124,13 +131,16 @@ class TopBattle final : public Scenario {
         advance(fighter, step.dt_s);
       }
     }
+    for (Fighter& fighter : fighters_) {
+      fighter.outlasted = fighter.out ? fighter.outlasted : settings_.tops - standing();
+    }
     metrics_.battle_s = step.end_s();
   }
 
   [[nodiscard]] bool finished() const override { return standing() <= 1; }
 
   void observe(std::size_t seat, std::span<double> observations) const override {
-    if (seat >= fighters_.size() || fighters_[seat].out) {
+    if (is_out(seat)) {
       std::ranges::fill(observations, 0);
       return;
     }
@@ -147,6 +157,28 @@ class TopBattle final : public Scenario {
     }
     view.danger = danger_to(view.own);
     view.write(observations);
+  }
+
+  [[nodiscard]] bool is_out(std::size_t seat) const override {
+    return seat >= fighters_.size() || fighters_[seat].out;
+  }
+
+  void score(std::size_t seat, std::span<double> totals) const override {
+    const bool took_part = seat < fighters_.size();
+    totals[0] = took_part ? fighters_[seat].outlasted / (settings_.tops - 1.0) : 0;
+    totals[1] = took_part && fighters_[seat].out ? 1 : 0;
+  }
+
+  void draw(const World& /*world*/, Canvas& canvas) const override {
+    canvas.centre = {};
+    canvas.height = settings_.arena.size_m;
+    draw_terrain(*settings_.terrain, canvas);
+    for (std::size_t seat = 0; seat < fighters_.size(); ++seat) {
+      if (const Fighter& fighter = fighters_[seat]; !fighter.out) {
+        draw_top(fighter.top.state(), fighter.top.radius_m(),
+                 seat == 0 ? Canvas::kPlayer : Canvas::kRival, canvas);
+      }
+    }
   }
 
   [[nodiscard]] Metrics measure() const {

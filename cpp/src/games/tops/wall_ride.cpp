@@ -5,6 +5,7 @@
 
 #include "core/angle.hpp"
 #include "feelbench/error.hpp"
+#include "games/tops/arena_picture.hpp"
 #include "games/tops/planar_top.hpp"
 #include "games/tops/rigid_top.hpp"
 #include "games/tops/scenarios.hpp"
@@ -119,7 +120,11 @@ class WallRide final : public Scenario {
     return {.name = "wall_ride",
             .family = "tops",
             .help = "A top meets a sloped wall: bounce, ride, climb or tunnel (Dyzx)",
-            .seats = {{"player", Top::actions(), TopState::observations()}},
+            .seats = {{"player",
+                       Top::actions(),
+                       TopState::observations(),
+                       {{"ride", 0.1, "Metres ridden along the wall"},
+                        {"ring_out", -1, "1 in the hole"}}}},
             .presets = {{"head_on", "Straight at the wall", {{"approach_deg", 90}}},
                         {"thin",
                          "Fast and head-on, at a steep, thin wall",
@@ -162,6 +167,17 @@ class WallRide final : public Scenario {
 
   void observe(std::size_t /*seat*/, std::span<double> observations) const override {
     top_->state().observe(observations);
+  }
+
+  void score(std::size_t /*seat*/, std::span<double> totals) const override {
+    totals[0] = metrics_.ride_length_m;
+    totals[1] = last_.fell ? 1 : 0;
+  }
+
+  void draw(const World& /*world*/, Canvas& canvas) const override {
+    canvas.centre = {top_->state().position_m.x, 0};
+    draw_terrain(*parameters_.terrain(), canvas);
+    draw_top(top_->state(), parameters_.top.radius_m, Canvas::kPlayer, canvas);
   }
 
   [[nodiscard]] Metrics measure() const {

@@ -1,0 +1,100 @@
+"""env_speed.py REPORT.json: times vector environments beside Gymnasium's and EnvPool's."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import envpool
+import gymnasium
+import numpy as np
+from measuring import quartiles, write_report
+
+import feelbench as fb
+
+WORLDS = 256
+THREADS = 2
+ROUNDS = 11
+
+
+def stepper(env: Any, actions: Any, steps: int) -> Callable[[], float]:
+    """Frames a second under random actions that were drawn beforehand."""
+    env.reset()
+
+    def frames_per_s() -> float:
+        start_s = time.perf_counter()
+        for step in range(steps):
+            env.step(actions[step % len(actions)])
+        return steps * len(actions[0]) / (time.perf_counter() - start_s)
+
+    frames_per_s()  # Until the worlds' episodes are out of step with each other.
+    return frames_per_s
+
+
+def sweep_steps_per_s(engine: str) -> float:
+    start_s = time.perf_counter()
+    params = {"engine": engine, "bot": "random"}
+    table = fb.sweep("gravity_runner", params=params, seeds=4000, threads=THREADS)
+    return float(table["steps"].sum()) / (time.perf_counter() - start_s)
+
+
+def contenders() -> dict[str, Callable[[], float]]:
+    random = np.random.default_rng(0)
+    thrusts = random.integers(4, size=(997, WORLDS))
+    sticks = random.uniform(-1, 1, (997, WORLDS, 5)).astype(np.float32)
+    pool = envpool.make("LunarLander-v3", "gymnasium", num_envs=WORLDS, num_threads=THREADS)
+    found = {
+        "gymnasium_sync": stepper(gymnasium.make_vec("LunarLander-v3", WORLDS), thrusts, 100),
+        "gymnasium_async": stepper(
+            gymnasium.make_vec("LunarLander-v3", THREADS, "async"), thrusts[:, :THREADS], 3000
+        ),
+        "gymnasium_one": stepper(gymnasium.make_vec("LunarLander-v3", 1), thrusts[:, :1], 10_000),
+        "envpool": stepper(pool, thrusts, 300),
+    }
+    for engine in ("box2d", "bullet"):
+        env = gymnasium.make_vec("feelbench/GravityRunner-v0", WORLDS, engine=engine, threads=THREADS)
+        found[engine] = stepper(env, sticks, 2000)
+        found[f"{engine}_sweep"] = partial(sweep_steps_per_s, engine)
+    return found
+
+
+def resident_mb() -> float:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def memory_over_resets() -> list[float]:
+    """After each 200,000 of a million, on both engines, with a redrawn frame rate."""
+    redraw = {"engine": ["box2d", "bullet"], "fps": (30, 120)}
+    env = fb.VectorEnv("gravity_runner", 200, redraw=redraw, duration_s=0.001, autoreset_mode="SameStep")
+    env.reset(seed=0)
+    sizes_mb, resets = [], 0
+    while len(sizes_mb) < 5:
+        resets += int(env.step(np.zeros((200, 5)))[3].sum())
+        if resets >= 200_000 * (len(sizes_mb) + 1):
+            sizes_mb.append(round(resident_mb(), 1))
+    return sizes_mb
+
+
+def main() -> None:
+    memory_mb = memory_over_resets()
+    racers = contenders()
+    rounds = [{name: race() for name, race in racers.items()} for _ in range(ROUNDS)]
+    for rates in rounds:
+        rates["gymnasium"] = max(rate for name, rate in rates.items() if name.startswith("gym"))
+    figures: dict[str, Any] = {
+        "frames_per_s": {name: round(np.median([it[name] for it in rounds])) for name in rounds[0]},
+        "resident_mb_over_a_million_resets": memory_mb,
+        "envpool_over_gymnasium": quartiles([it["envpool"] / it["gymnasium"] for it in rounds]),
+    }
+    for engine in ("box2d", "bullet"):
+        for peer in ("gymnasium", "envpool", f"{engine}_sweep"):
+            figures[f"{engine}_over_{peer}"] = quartiles([it[engine] / it[peer] for it in rounds])
+    write_report(Path(sys.argv[1]), {it: version(it) for it in ("gymnasium", "envpool")}, figures)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,36 @@
+"""train_policies.py FOLDER: trains the manual's policies and plays its arena."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from importlib.metadata import version
+from pathlib import Path
+
+from measuring import PROGRAM, write_report
+
+COMMANDS = [
+    "train sword_duel --seat left --seat right --set left=spinner --set right=spinner "
+    "--minutes 6 --test-seeds 50 -o sword_duel",
+    "train gravity_runner --minutes 2 -o gravity_runner",
+    "arena sword_duel spinner blocker swinger thruster --exploit --minutes 2 -o arena",
+]
+
+
+def main() -> None:
+    results = Path(sys.argv[1])
+    minutes = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for command in COMMANDS:
+            start_s = time.monotonic()
+            subprocess.run([PROGRAM, *command.split()], cwd=folder, check=True)
+            minutes[f"feelbench {command}"] = round((time.monotonic() - start_s) / 60, 1)
+        skipped = shutil.ignore_patterns("checkpoints")
+        shutil.copytree(folder, results, ignore=skipped, dirs_exist_ok=True)
+    peers = {name: version(name) for name in ("stable-baselines3", "torch")}
+    write_report(results / "commands.json", peers, {"minutes_with_scoring": minutes})
+
+
+if __name__ == "__main__":
+    main()

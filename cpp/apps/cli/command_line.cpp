@@ -1,0 +1,227 @@
+#include "feelbench/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "commands.hpp"
+#include "core/names.hpp"
+#include "core/text.hpp"
+#include "files/metadata.hpp"
+#include "terminal.hpp"
+
+namespace feelbench::cli {
+namespace {
+
+enum ExitCode : std::uint8_t { kDone = 0, kFailed = 1, kBadInput = 2, kInterrupted = 130 };
+
+/// Leaves at once, whatever is being read or run. A table is resumable at every moment.
+extern "C" void on_interrupt(int /*signal*/) {
+  constexpr std::string_view kMessage = "\nfeelbench: interrupted\n";
+  [[maybe_unused]] const auto written = ::write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  ::_exit(kInterrupted);
+}
+
+/// Refuses what the parser did not recognise, with the nearest flag.
+void refuse_extras(const CLI::App& command) {
+  for (const std::string& extra : command.remaining()) {
+    if (!extra.starts_with('-')) {
+      throw BadInput(fmt::format("unexpected argument {}", in_quotes(extra)));
+    }
+    std::vector<std::string> flags;
+    for (const CLI::Option* option : command.get_options()) {
+      if (option->nonpositional()) {
+        flags.push_back(option->get_name());
+      }
+    }
+    throw unknown_name("flag", extra.substr(0, extra.find('=')), flags);
+  }
+}
+
+class CommandLine {
+ public:
+  explicit CommandLine(const Registry& registry) : registry_(registry) {
+    app_.set_version_flag("--version", "feelbench " + feelbench_version());
+    app_.allow_extras()->require_subcommand(0, 1);
+    list_ = app_.add_subcommand("list", "List the scenarios");
+
+    describe_ = app_.add_subcommand("describe", "Show a scenario's parameters and metrics");
+    describe_->add_option("SCENARIO", subject_, "A name from feelbench list")->required();
+    describe_->add_flag("--json", as_json_, "Print JSON");
+
+    declare_run();
+
+    frames_ = app_.add_subcommand("frames", "Summarise a frame-time capture");
+    frames_->add_option("CAPTURE", subject_, "A capture tool's file, or milliseconds")->required();
+    frames_->add_option("--app", app_name_, "Process to take, if not the busiest")
+        ->type_name("NAME");
+    frames_->add_flag("--json", as_json_, "Print JSON");
+
+    declare_normals();
+
+    for (const Verb& verb : python_verbs()) {
+      app_.add_subcommand(verb.name, verb.help);
+    }
+  }
+
+  ExitCode execute(int count, char** arguments) {
+    if (count > 1 && arguments[1][0] != '-') {
+      hand_over_unless_built_in(arguments + 1);
+    }
+    try {
+      app_.parse(count, arguments);
+    } catch (const CLI::Success& help) {
+      app_.exit(help);
+      return kDone;
+    } catch (const CLI::ParseError& error) {
+      throw BadInput(printable(error.what()));
+    }
+    refuse_extras(app_);
+    for (const CLI::App* command : app_.get_subcommands()) {
+      refuse_extras(*command);
+    }
+    return dispatch();
+  }
+
+ private:
+  void declare_run() {
+    run_ = app_.add_subcommand("run", "Run episodes, and write a CSV row for each");
+    run_->add_option("SCENARIO", flags_.scenario, "A name, or a TOML scenario file")->required();
+    const auto repeated = [&](const char* flag, auto& values, const char* form, const char* help) {
+      return run_->add_option(flag, values, help)->type_name(form)->allow_extra_args(false);
+    };
+    engine_ = repeated("--engine", engines_, "A,B", "Engines to sweep: box2d, bullet");
+    repeated("--set", flags_.settings, "NAME=VALUE", "Set a parameter");
+    sweep_ = repeated("--sweep", sweeps_, "NAME=A,B,C|NAME=LO:HI:COUNT", "Sweep a parameter");
+    run_->add_option("--seeds", flags_.seeds, "Episodes per point (1)")->type_name("N");
+    run_->add_option("--first-seed", flags_.first_seed, "The first seed (0)")->type_name("K");
+    run_->add_option("--threads", flags_.threads, "Threads (one per core)")->type_name("N");
+    run_->add_option("-o,--out", flags_.out, "Write here, with FILE.csv.json")
+        ->type_name("FILE.csv");
+    run_->add_flag("--resume", flags_.resume, "Finish the table at --out");
+    run_->add_option("--trace", flags_.trace, "Write a row per physics step")
+        ->type_name("FILE.csv");
+    run_->add_flag("--summary", flags_.summary, "Write a row of statistics per point instead");
+    run_->add_flag("--timing", flags_.timing, "Add the real time that each row took");
+  }
+
+  void declare_normals() {
+    NormalsFlags& flags = normals_flags_;
+    normals_ = app_.add_subcommand("normals", "Make a normal map from a heightmap");
+    normals_->add_option("HEIGHTMAP", flags.heightmap, "A PNG, JPEG, .r16 or .raw file")
+        ->required();
+    normals_->add_option("-o,--out", flags.out, "Write 8-bit RGB here")
+        ->type_name("OUT.png")
+        ->required();
+    const auto option = [&](const char* flag, const char* name, const char* form,
+                            const char* help) {
+      normals_->add_option(flag, flags.options[name], help)->type_name(form);
+    };
+    option("--method", "method", "M", "central (default), sobel, topwar, bezier or dequantize");
+    option("--height-scale", "height_scale", "H", "Height of white above black (1)");
+    option("--spacing", "spacing", "S", "Distance between pixels, in the same unit (1)");
+    option("--y", "y", "up|down", "Green points up the image, as in OpenGL (default), or down");
+    option("--border", "border", "B", "one_sided (default), or wrap for a map that tiles");
+    normals_->add_option("--size", flags.size, "Of a raw file that is not square")
+        ->type_name("WxH");
+  }
+
+  void hand_over_unless_built_in(char** arguments) const {
+    const std::string verb = arguments[0];
+    std::vector<std::string> names;
+    for (const CLI::App* command : {list_, describe_, run_, frames_, normals_}) {
+      if (command->get_name() == verb) {
+        return;
+      }
+      names.push_back(command->get_name());
+    }
+    exec_verb(arguments);
+    for (const Verb& known : python_verbs()) {
+      if (known.name == verb) {
+        throw BadInput(verb +
+                       " comes with the Python package; run pip install . in the source tree");
+      }
+      names.emplace_back(known.name);
+    }
+    throw unknown_name("command", verb, names);
+  }
+
+  /// --engine is an axis like any other, so its place among the --sweep flags matters.
+  void collect_axes() {
+    auto next_sweep = sweeps_.begin();
+    bool has_engines = false;
+    for (const CLI::Option* option : run_->parse_order()) {
+      if (option == sweep_ && next_sweep != sweeps_.end()) {
+        flags_.axes.push_back(*next_sweep++);
+      } else if (option == engine_ && !std::exchange(has_engines, true)) {
+        flags_.axes.push_back("engine=" + joined(engines_, ","));
+      }
+    }
+  }
+
+  ExitCode dispatch() {
+    if (run_->parsed()) {
+      collect_axes();
+      if (flags_.out == "-" || flags_.trace == "-") {
+        throw BadInput("'-' is not a file; without --out, the table goes to standard output");
+      }
+      return run(registry_, flags_) ? kDone : kFailed;
+    }
+    if (list_->parsed()) {
+      list_scenarios(registry_);
+    } else if (describe_->parsed()) {
+      describe_scenario(registry_, subject_, as_json_);
+    } else if (frames_->parsed()) {
+      summarise_frames(subject_, app_name_, as_json_);
+    } else if (normals_->parsed()) {
+      write_normal_map(normals_flags_);
+    } else {
+      print(app_.help());
+    }
+    return kDone;
+  }
+
+  const Registry& registry_;
+  CLI::App app_{"Measures how game controls feel across physics engines and frame rates",
+                "feelbench"};
+  CLI::App* list_ = nullptr;
+  CLI::App* describe_ = nullptr;
+  CLI::App* run_ = nullptr;
+  CLI::App* frames_ = nullptr;
+  CLI::App* normals_ = nullptr;
+  CLI::Option* engine_ = nullptr;
+  CLI::Option* sweep_ = nullptr;
+  std::string subject_;
+  std::string app_name_;
+  bool as_json_ = false;
+  std::vector<std::string> engines_;
+  std::vector<std::string> sweeps_;
+  RunFlags flags_;
+  NormalsFlags normals_flags_;
+};
+
+ExitCode report(const std::exception& error, ExitCode code) {
+  tell(error.what());
+  return code;
+}
+
+}  // namespace
+}  // namespace feelbench::cli
+
+int feelbench::run_command_line(const Registry& registry, int count, char** arguments) {
+  std::signal(SIGINT, cli::on_interrupt);
+  std::signal(SIGXFSZ, SIG_IGN);  // So that passing a file-size limit is an error like a full disk.
+  try {
+    return cli::CommandLine(registry).execute(count, arguments);
+  } catch (const WriteError& error) {
+    return cli::report(error, cli::kFailed);
+  } catch (const FileError& error) {
+    return cli::report(error, cli::kBadInput);
+  } catch (const BadInput& error) {
+    return cli::report(error, cli::kBadInput);
+  } catch (const std::exception& error) {
+    return cli::report(error, cli::kFailed);
+  }
+}

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "feelbench/sweep.hpp"
+
+namespace feelbench {
+
+/// A parameter that each episode's seed draws anew.
+struct Redraw {
+  std::string name;
+  std::vector<Value> values;  ///< To choose among, or the two ends of a range.
+  bool is_range = false;
+};
+
+/// When a world whose episode has ended starts the next. These are Gymnasium's three modes.
+enum class Autoreset : std::uint8_t {
+  next_step,  ///< In place of its next step, whose actions are ignored.
+  same_step,  ///< At once. The last observations go to `final_observations`.
+  disabled,   ///< Only on request. Until then its steps change nothing.
+};
+
+struct BatchDef {
+  static constexpr std::int64_t kMostWorlds = 65'536;
+
+  Sweep sweep;  ///< The scenario, its settings, and who plays the other seats. It has no axes.
+  std::int64_t worlds = 1;
+  std::vector<std::string> seats = {""};  ///< Those that the caller plays, named as in a script.
+  std::vector<Redraw> redraws;
+  Autoreset autoreset = Autoreset::next_step;
+  std::optional<int> threads;  ///< By default, one per core. Results are the same for any number.
+};
+
+/// What a step gave. Each holds a run of values per world, in which the seats follow each other.
+struct Transitions {
+  static constexpr float kLargestObservation = 1e9;
+
+  /// An observation as a policy gets it: always finite, and within kLargestObservation.
+  static float narrowed(double observation);
+
+  std::vector<float> observations;
+  std::vector<float> final_observations;
+  std::vector<double> reward_terms;  ///< Weighted.
+  std::vector<double> rewards;       ///< The sum of a seat's terms.
+  std::vector<std::uint8_t> terminated;
+  std::vector<std::uint8_t> truncated;  ///< The seat's time ran out.
+  std::vector<std::uint8_t> ended;      ///< One per world. It has a result().
+  std::vector<std::uint8_t> started;    ///< One per world. Its observations are of a new episode.
+};
+
+/// All that it takes to bring a world back to where it is.
+struct History {
+  std::uint64_t seed = 0;
+  std::vector<Setting> settings;  ///< Over the batch's, for this episode alone.
+  std::vector<double> actions;    ///< A run per frame so far.
+};
+
+/// Environments for learning: many episodes of one scenario, stepped a displayed frame at a time.
+class Batch {
+ public:
+  /// Throws BadInput or FileError. Reset every world before the first step.
+  Batch(const Registry& registry, BatchDef def,
+        std::shared_ptr<Assets> assets = std::make_shared<Assets>());
+  Batch(const Batch&) = delete;
+  Batch& operator=(const Batch&) = delete;
+  ~Batch();
+
+  [[nodiscard]] const Plan& plan() const;
+  /// The indices of the caller's seats.
+  [[nodiscard]] std::span<const std::size_t> seats() const;
+
+  /// Starts an episode, and replays any actions of it.
+  void reset(std::int64_t world, History history);
+  /// The seed of the episode that follows a world's present one.
+  [[nodiscard]] std::uint64_t next_seed(std::int64_t world) const;
+
+  /// Takes a run of actions per world. A wrong number, or a NaN, throws BadInput and changes
+  /// nothing.
+  void step(std::span<const double> actions);
+
+  [[nodiscard]] const Transitions& transitions() const;
+  [[nodiscard]] const History& history(std::int64_t world) const;
+  /// What the redraws and the history's settings gave the episode.
+  [[nodiscard]] std::span<const Setting> drawn(std::int64_t world) const;
+  [[nodiscard]] const Episode& episode(std::int64_t world) const;
+  /// Of the last episode that ended there.
+  [[nodiscard]] const EpisodeResult& result(std::int64_t world) const;
+
+ private:
+  class Worlds;
+  std::unique_ptr<Worlds> worlds_;
+};
+
+}  // namespace feelbench

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "feelbench/body.hpp"
+
+namespace feelbench {
+
+class World;
+
+/// 0xRRGGBB.
+using Colour = std::uint32_t;
+
+/// A display list: what a scenario looks like, for any painter. Lengths are in the scene's own
+/// unit, with y up, and later marks cover earlier ones.
+struct Canvas {
+  static constexpr Colour kPaper = 0xf4f1ea;
+  static constexpr Colour kInk = 0x22252a;
+  static constexpr Colour kScenery = 0x8d939c;
+  static constexpr Colour kPlayer = 0x0072b2;
+  static constexpr Colour kRival = 0xd55e00;
+
+  struct Fill {
+    std::vector<Vec2> corners;
+    Colour colour = kInk;
+  };
+
+  struct Dot {
+    Vec2 centre;
+    double radius = 0;
+    Colour colour = kInk;
+  };
+
+  struct Line {
+    std::vector<Vec2> points;
+    Colour colour = kInk;
+    double width_px = 2;
+  };
+
+  /// Stretched over a rectangle. Row 0 is its top.
+  struct Picture {
+    Vec2 centre;
+    Vec2 size;
+    int columns = 1;
+    std::vector<Colour> pixels;
+  };
+
+  using Mark = std::variant<Fill, Dot, Line, Picture>;
+
+  Vec2 centre{0, 4};   ///< Of the view.
+  double height = 12;  ///< Of the view. Its width follows from the screen's shape.
+  std::string caption;
+  std::vector<Mark> marks;
+
+  /// Adds every body of a world: those that can move in one colour, and the rest as scenery.
+  void add_bodies(const World& world, Colour moving = kPlayer);
+  void add_shape(const Shape& shape, const BodyState& state, Colour colour);
+};
+
+}  // namespace feelbench

@@ -1,0 +1,139 @@
+#include "run/crew.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace feelbench {
+
+class Crew::Hands {
+ public:
+  explicit Hands(int threads) : shares_(threads) {
+    for (std::size_t own = 1; own < shares_.size(); ++own) {
+      threads_.emplace_back([this, own](const std::stop_token& stop) { serve(own, stop); });
+    }
+  }
+
+  /// A thread that wakes late finds nothing left, so no round waits for a sleeper.
+  void run(std::int64_t count, const Job& job) {
+    job_ = &job;
+    unfinished_ = count;
+    const auto hands = std::ssize(shares_);
+    for (std::int64_t hand = 0; hand < hands; ++hand) {
+      shares_[hand].range = pack(count * hand / hands, count * (hand + 1) / hands);
+    }
+    {
+      const std::scoped_lock lock(mutex_);
+      ++round_;
+    }
+    woken_.notify_all();
+    work(0);
+    while (unfinished_ > 0) {
+      std::this_thread::yield();
+    }
+    if (failure_) {
+      std::rethrow_exception(std::exchange(failure_, nullptr));
+    }
+  }
+
+ private:
+  /// The first job that is left and the one after the last, as one word.
+  struct alignas(64) Share {
+    std::atomic<std::uint64_t> range;
+  };
+
+  static std::uint64_t pack(std::uint64_t first, std::uint64_t end) { return first << 32U | end; }
+
+  void serve(std::size_t own, const std::stop_token& stop) {
+    // About the time that Python takes between two steps, and far more than waking a thread does.
+    constexpr std::chrono::microseconds kPatience(200);
+    for (std::uint64_t served = 0; !stop.stop_requested();) {
+      const auto until = std::chrono::steady_clock::now() + kPatience;
+      while (round_ == served && std::chrono::steady_clock::now() < until) {
+        std::this_thread::yield();
+      }
+      if (round_ == served) {
+        std::unique_lock lock(mutex_);
+        woken_.wait(lock, stop, [&] { return round_ != served; });
+      }
+      served = round_;
+      work(own);
+    }
+  }
+
+  /// Takes its own share from the front, and then the others' from the back.
+  void work(std::size_t own) {
+    constexpr std::uint64_t kBite = 4;
+    for (std::size_t offset = 0; offset < shares_.size(); ++offset) {
+      std::atomic<std::uint64_t>& range = shares_[(own + offset) % shares_.size()].range;
+      for (std::uint64_t seen = range; seen >> 32U < (seen & UINT32_MAX); seen = range) {
+        const std::uint64_t first = seen >> 32U;
+        const std::uint64_t end = seen & UINT32_MAX;
+        const std::uint64_t bite = std::clamp<std::uint64_t>((end - first) / 4, 1, kBite);
+        const std::uint64_t rest = offset == 0 ? pack(first + bite, end) : pack(first, end - bite);
+        if (range.compare_exchange_weak(seen, rest)) {
+          run_jobs(static_cast<std::int64_t>(offset == 0 ? first : end - bite),
+                   static_cast<std::int64_t>(bite));
+        }
+      }
+    }
+  }
+
+  void run_jobs(std::int64_t first, std::int64_t count) {
+    for (std::int64_t index = first; index < first + count; ++index) {
+      try {
+        (*job_)(index);
+      } catch (...) {
+        const std::scoped_lock lock(mutex_);
+        failure_ = failure_ ? failure_ : std::current_exception();
+      }
+    }
+    unfinished_ -= count;
+  }
+
+  std::vector<Share> shares_;
+  const Job* job_ = nullptr;
+  std::atomic<std::int64_t> unfinished_;
+  std::atomic<std::uint64_t> round_;
+  std::exception_ptr failure_;
+  std::mutex mutex_;
+  std::condition_variable_any woken_;
+  std::vector<std::jthread> threads_;  ///< Last, so that they stop before the rest goes.
+};
+
+Crew::Crew(int threads) : threads_(threads) {}
+
+Crew::~Crew() { disown_after_fork(); }
+
+void Crew::run(std::int64_t count, const Job& job) {
+  if (threads_ == 1) {
+    for (std::int64_t index = 0; index < count; ++index) {
+      job(index);
+    }
+    return;
+  }
+  disown_after_fork();
+  if (!hands_) {
+    hands_ = std::make_unique<Hands>(threads_);
+    process_ = ::getpid();
+  }
+  hands_->run(count, job);
+}
+
+/// The parent's threads are not here to be joined, and may have left a lock held.
+void Crew::disown_after_fork() {
+  if (hands_ && process_ != ::getpid()) {
+    std::ignore = hands_.release();
+  }
+}
+
+}  // namespace feelbench

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "feelbench/batch.hpp"
+
+namespace feelbench {
+
+/// Draws parameters from a seed.
+class Redrawer {
+ public:
+  /// Throws BadInput for a name or a value that the scenario does not take.
+  Redrawer(const ScenarioType& type, std::vector<Redraw> redraws);
+
+  /// Each parameter has a stream of its own, so adding one leaves the others' draws alone.
+  [[nodiscard]] std::vector<Setting> draw(std::uint64_t seed) const;
+
+ private:
+  std::vector<Redraw> redraws_;
+};
+
+}  // namespace feelbench

@@ -1,0 +1,175 @@
+#include "batches.hpp"
+
+#include <pybind11/numpy.h>
+#include <pybind11/stl.h>
+
+#include <utility>
+
+#include "core/hash.hpp"
+#include "core/names.hpp"
+#include "draft.hpp"
+#include "feelbench/batch.hpp"
+#include "files/measures.hpp"
+#include "interop.hpp"
+#include "vector_info.hpp"
+
+namespace py = pybind11;
+
+namespace feelbench::bindings {
+namespace {
+
+using Actions = py::array_t<double, py::array::c_style>;
+using RedrawTexts = std::vector<std::tuple<std::string, Texts, bool>>;
+
+BatchDef def_of(const Draft& draft, std::int64_t worlds, Texts seats, const RedrawTexts& redraws,
+                int autoreset, std::optional<int> threads) {
+  BatchDef def{draft.experiment.sweep,
+               worlds,
+               std::move(seats),
+               {},
+               static_cast<Autoreset>(autoreset),
+               threads};
+  SweepOptions{.threads = threads}.check();
+  def.threads = draft.calls_python ? 1 : threads;
+  for (const auto& [name, texts, is_range] : redraws) {
+    def.redraws.push_back({name, {texts.begin(), texts.end()}, is_range});
+    std::erase_if(def.sweep.axes,
+                  [&](const Axis& axis) { return axis.names == Texts{def.redraws.back().name}; });
+  }
+  return def;
+}
+
+/// A Batch that runs without the GIL, and so must turn away a second caller.
+class Environments {
+ public:
+  Environments(const Draft& draft, std::int64_t worlds, Texts seats, const RedrawTexts& redraws,
+               int autoreset, std::optional<int> threads)
+      : worlds_(worlds),
+        batch_(draft.registry, def_of(draft, worlds, std::move(seats), redraws, autoreset, threads),
+               draft.assets) {}
+
+  [[nodiscard]] const Batch& batch() const {
+    if (is_busy_) {
+      throw std::runtime_error("the environment is in the middle of a step");
+    }
+    return batch_;
+  }
+
+  void reset(std::int64_t world, std::uint64_t seed, const NamedTexts& settings,
+             const Actions& actions) {
+    History history{seed, settings_of(settings), {actions.data(), actions.data() + actions.size()}};
+    without_gil([&] { batch_.reset(world, std::move(history)); });
+  }
+
+  [[nodiscard]] py::tuple step(const Actions& actions) {
+    without_gil([&] { batch_.step({actions.data(), static_cast<std::size_t>(actions.size())}); });
+    const Transitions& out = batch_.transitions();
+    return py::make_tuple(rows_of<float>(out.observations), rows_of<double>(out.rewards),
+                          rows_of<bool>(out.terminated), rows_of<bool>(out.truncated),
+                          rows_of<double>(out.reward_terms), flags_of(out.ended),
+                          flags_of(out.started));
+  }
+
+  template <class Cell, class Stored>
+  [[nodiscard]] py::array_t<Cell> rows_of(const std::vector<Stored>& values) const {
+    py::array_t<Cell> rows({worlds_, std::ssize(values) / worlds_});
+    std::ranges::copy(values, rows.mutable_data());
+    return rows;
+  }
+
+  /// With no mask, for every world.
+  template <py::dict (*kInfo)(const Batch&, std::span<const bool>)>
+  [[nodiscard]] py::dict info(
+      const std::optional<py::array_t<bool, py::array::c_style>>& mask) const {
+    py::array_t<bool> wanted(worlds_);
+    for (std::int64_t world = 0; world < worlds_; ++world) {
+      wanted.mutable_data()[world] = !mask || mask->at(world);
+    }
+    return kInfo(batch(), {wanted.data(), static_cast<std::size_t>(worlds_)});
+  }
+
+  [[nodiscard]] py::tuple history(std::int64_t world) const {
+    const auto& [seed, settings, actions] = batch().history(world);
+    return py::make_tuple(seed, texts_of(settings), Actions(std::ssize(actions), actions.data()));
+  }
+
+ private:
+  /// None if no world has the flag.
+  static py::object flags_of(const std::vector<std::uint8_t>& flags) {
+    if (std::ranges::count(flags, 1) == 0) {
+      return py::none();
+    }
+    py::array_t<bool> array(std::ssize(flags));
+    std::ranges::copy(flags, array.mutable_data());
+    return array;
+  }
+
+  template <class Work>
+  void without_gil(const Work& work) {
+    std::ignore = batch();
+    is_busy_ = true;
+    const std::unique_ptr<bool, void (*)(bool*)> freed(&is_busy_,
+                                                       [](bool* busy) { *busy = false; });
+    const py::gil_scoped_release release;
+    work();
+  }
+
+  std::int64_t worlds_;
+  Batch batch_;
+  bool is_busy_ = false;  ///< Read and written under the GIL.
+};
+
+py::dict drawn_of(const Environments& self, std::int64_t world) {
+  py::dict drawn;
+  for (const auto& [name, value] : self.batch().drawn(world)) {
+    drawn[py::str(name)] = value;
+  }
+  return drawn;
+}
+
+}  // namespace
+
+void bind_batches(py::module_& module) {
+  using Self = const Environments&;
+  module.attr("LARGEST_OBSERVATION") = Transitions::kLargestObservation;
+  module.attr("STATUSES") = status_names();
+  py::class_<Environments>(module, "Batch")
+      .def(py::init<const Draft&, std::int64_t, Texts, const RedrawTexts&, int,
+                    std::optional<int>>())
+      .def("reset", &Environments::reset)
+      .def("step", &Environments::step)
+      .def("start_info", &Environments::info<start_info>)
+      .def("step_info", &Environments::info<step_info>)
+      .def("measures",
+           [](Self self, std::int64_t world) {
+             std::vector<double> values;
+             read_measures(self.batch().result(world), values);
+             return values;
+           })
+      .def("history", &Environments::history)
+      .def("drawn", drawn_of)
+      .def("seats",
+           [](Self self) {
+             return std::vector(self.batch().seats().begin(), self.batch().seats().end());
+           })
+      .def("assets", [](Self self) { return self.batch().plan().assets().loaded(); })
+      .def("warnings", [](Self self) { return self.batch().plan().warnings(); })
+      .def("observations",
+           [](Self self) { return self.rows_of<float>(self.batch().transitions().observations); })
+      .def("final_observations",
+           [](Self self) {
+             return self.rows_of<float>(self.batch().transitions().final_observations);
+           })
+      .def("seed", [](Self self, std::int64_t world) { return self.batch().history(world).seed; })
+      .def("next_seed", [](Self self, std::int64_t world) { return self.batch().next_seed(world); })
+      .def("is_out", [](Self self, std::int64_t world,
+                        std::size_t seat) { return self.batch().episode(world).is_out(seat); })
+      .def("state_hash",
+           [](Self self, std::int64_t world) {
+             return hash_text(self.batch().result(world).state_hash);
+           })
+      .def("draw",
+           [](Self self, std::int64_t world) { return self.batch().episode(world).draw(); });
+}
+
+}  // namespace feelbench::bindings

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include <memory>
+#include <string>
+
+#include "files/experiment.hpp"
+
+namespace feelbench::bindings {
+
+/// A sweep whose arguments are still being gathered.
+struct Draft {
+  explicit Draft(const std::string& name_or_path)
+      : registry(builtin_scenarios()),
+        source(name_or_path),
+        experiment(Experiment::open(registry, name_or_path)) {}
+
+  /// For a scenario that is written in Python.
+  explicit Draft(ScenarioType type) : experiment{{.scenario = type.name}}, calls_python(true) {
+    registry.add(std::move(type));
+  }
+
+  Registry registry;
+  std::string source;
+  Experiment experiment;
+  std::shared_ptr<Assets> assets = std::make_shared<Assets>();
+  bool calls_python = false;  ///< Then more threads would only queue for the GIL.
+};
+
+void bind_drafts(pybind11::module_& module);
+
+}  // namespace feelbench::bindings

@@ -1,0 +1,236 @@
+#include "world.hpp"
+
+#include <pybind11/stl.h>
+
+#include <atomic>
+
+#include "core/names.hpp"
+#include "core/settings.hpp"
+#include "files/measures.hpp"
+#include "interop.hpp"
+#include "scenario/conditions.hpp"
+
+namespace py = pybind11;
+using namespace py::literals;
+
+namespace feelbench::bindings {
+namespace {
+
+/// A handle that knows its world.
+template <class Id>
+struct Owned {
+  Id id;
+  std::uint64_t serial = 0;
+
+  friend bool operator==(const Owned&, const Owned&) = default;
+
+  [[nodiscard]] Id in(const WorldHandle& world) const {
+    if (serial != world.serial) {
+      throw BadInput("that body or hinge belongs to another world; every episode has a new one");
+    }
+    return id;
+  }
+};
+
+using Body = Owned<BodyId>;
+using Hinge = Owned<HingeId>;
+
+struct OwnedContact : Contact {
+  std::uint64_t serial = 0;
+};
+
+struct OwnedRayHit : RayHit {
+  std::uint64_t serial = 0;
+};
+
+/// A method of World whose first argument is a handle.
+template <class Id, class Result, class... Arguments>
+auto on(Result (World::*method)(Id, Arguments...)) {
+  return [method](WorldHandle& world, const Owned<Id>& owned, Arguments... arguments) {
+    return (world.get().*method)(owned.in(world), arguments...);
+  };
+}
+
+template <class Id, class Result>
+auto on(Result (World::*method)(Id) const) {
+  return [method](WorldHandle& world, const Owned<Id>& owned) {
+    return (world.get().*method)(owned.in(world));
+  };
+}
+
+std::shared_ptr<WorldHandle> make_world(const std::string& engine,
+                                        const std::string& engine_profile, int solver_iterations,
+                                        bool continuous) {
+  const std::vector<Setting> settings = {{"engine", engine},
+                                         {"engine_profile", engine_profile},
+                                         {"solver_iterations", solver_iterations},
+                                         {"continuous", continuous}};
+  auto handle = std::make_shared<WorldHandle>();
+  handle->owned = std::make_unique<World>(read_settings<Conditions>("option", settings).world());
+  handle->world = handle->owned.get();
+  return handle;
+}
+
+Body add_body(WorldHandle& world, std::optional<Vec2> box_m, std::optional<double> radius_m,
+              std::optional<std::vector<Vec2>> corners_m, const std::string& motion,
+              Vec2 position_m, double angle_rad, Vec2 velocity_m_s, double spin_rad_s,
+              double mass_kg, std::optional<double> inertia_kg_m2, bool lock_rotation,
+              double friction, double restitution, double damping_per_s, double spin_damping_per_s,
+              bool fast, Layers layers, Layers collides_with) {
+  std::vector<Shape> shapes;
+  if (box_m) {
+    shapes.emplace_back(Box{*box_m});
+  }
+  if (radius_m) {
+    shapes.emplace_back(Circle{*radius_m});
+  }
+  if (corners_m) {
+    shapes.emplace_back(Polygon{std::move(*corners_m)});
+  }
+  if (shapes.size() != 1) {
+    throw BadInput("a body needs one shape: box_m, radius_m or corners_m");
+  }
+  const auto kind =
+      static_cast<Motion>(find_name("motion", motion, Texts{"fixed", "kinematic", "dynamic"}));
+  return {world.get().add_body({kind,
+                                shapes[0],
+                                {position_m, angle_rad, velocity_m_s, spin_rad_s},
+                                mass_kg,
+                                inertia_kg_m2,
+                                lock_rotation,
+                                friction,
+                                restitution,
+                                damping_per_s,
+                                spin_damping_per_s,
+                                fast,
+                                layers,
+                                collides_with}),
+          world.serial};
+}
+
+Hinge add_hinge(WorldHandle& world, const Body& a, const Body& b, Vec2 pivot_m,
+                std::optional<Vec2> limits_rad) {
+  HingeDef def{a.in(world), b.in(world), pivot_m};
+  if (limits_rad) {
+    def.limits = {limits_rad->x, limits_rad->y};
+  }
+  return {world.get().add_hinge(def), world.serial};
+}
+
+std::vector<OwnedContact> contacts_of(const WorldHandle& world) {
+  std::vector<OwnedContact> contacts;
+  for (const Contact& contact : world.get().contacts()) {
+    contacts.push_back({contact, world.serial});
+  }
+  return contacts;
+}
+
+std::optional<OwnedRayHit> cast_ray(const WorldHandle& world, Vec2 from_m, Vec2 to_m,
+                                    Layers layers) {
+  const std::optional<RayHit> hit = world.get().cast_ray(from_m, to_m, layers);
+  return hit ? std::optional(OwnedRayHit{*hit, world.serial}) : std::nullopt;
+}
+
+void step_world(WorldHandle& world, double dt_s) {
+  if (!world.owned) {
+    throw BadInput("a scenario cannot step its world; the episode loop does");
+  }
+  world.get().step(dt_s);
+}
+
+template <class Id>
+void bind_handle(py::module_& module, const char* name) {
+  py::class_<Owned<Id>>(module, name)
+      .def(
+          "__eq__", [](const Owned<Id>& a, const Owned<Id>& b) { return a == b; },
+          py::is_operator())
+      .def("__hash__", [](const Owned<Id>& owned) { return owned.id.index; });
+}
+
+void bind_records(py::module_& module) {
+  bind_handle<BodyId>(module, "Body");
+  bind_handle<HingeId>(module, "Hinge");
+  py::class_<BodyState>(module, "BodyState")
+      .def_readonly("position_m", &BodyState::position_m)
+      .def_readonly("angle_rad", &BodyState::angle_rad)
+      .def_readonly("velocity_m_s", &BodyState::velocity_m_s)
+      .def_readonly("spin_rad_s", &BodyState::spin_rad_s);
+  py::class_<OwnedContact>(module, "Contact")
+      .def_property_readonly("a", [](const OwnedContact& c) { return Body{c.a, c.serial}; })
+      .def_property_readonly("b", [](const OwnedContact& c) { return Body{c.b, c.serial}; })
+      .def_readonly("point_m", &Contact::point_m)
+      .def_readonly("normal", &Contact::normal)
+      .def_readonly("impulse_n_s", &Contact::impulse_n_s);
+  py::class_<OwnedRayHit>(module, "RayHit")
+      .def_property_readonly("body", [](const OwnedRayHit& h) { return Body{h.body, h.serial}; })
+      .def_readonly("point_m", &RayHit::point_m)
+      .def_readonly("normal", &RayHit::normal)
+      .def_readonly("fraction", &RayHit::fraction);
+}
+
+}  // namespace
+
+WorldHandle::WorldHandle() {
+  static std::atomic<std::uint64_t> worlds;
+  serial = ++worlds;  // NOLINT(*-prefer-member-initializer)
+}
+
+World& WorldHandle::get() const {
+  if (world == nullptr) {
+    throw BadInput("that world's episode has ended");
+  }
+  return *world;
+}
+
+void bind_world(py::module_& module) {
+  bind_records(module);
+  const BodyDef usual;
+  py::class_<WorldHandle, std::shared_ptr<WorldHandle>>(
+      module, "World", "A planar rigid-body world on Box2D or Bullet. Vectors are (x, y).")
+      .def(py::init(&make_world), "engine"_a = "box2d", py::kw_only(),
+           "engine_profile"_a = "matched", "solver_iterations"_a = WorldDef{}.solver_iterations,
+           "continuous"_a = true)
+      .def(
+          "set_gravity", [](WorldHandle& world, Vec2 g) { world.get().set_gravity(g); },
+          "gravity_m_s2"_a)
+      .def("add_body", add_body, py::kw_only(), "box_m"_a = py::none(), "radius_m"_a = py::none(),
+           "corners_m"_a = py::none(), "motion"_a = "dynamic", "position_m"_a = Vec2{},
+           "angle_rad"_a = 0.0, "velocity_m_s"_a = Vec2{}, "spin_rad_s"_a = 0.0,
+           "mass_kg"_a = usual.mass_kg, "inertia_kg_m2"_a = py::none(), "lock_rotation"_a = false,
+           "friction"_a = usual.friction, "restitution"_a = 0.0, "damping_per_s"_a = 0.0,
+           "spin_damping_per_s"_a = 0.0, "fast"_a = false, "layers"_a = usual.layers,
+           "collides_with"_a = kAllLayers)
+      .def("remove_body", on(&World::remove_body), "body"_a)
+      .def("state", on(&World::state), "body"_a)
+      .def("set_pose", on(&World::set_pose), "body"_a, "position_m"_a, "angle_rad"_a = 0.0)
+      .def("set_velocity", on(&World::set_velocity), "body"_a, "velocity_m_s"_a,
+           "spin_rad_s"_a = 0.0)
+      .def(
+          "set_mass",
+          [](WorldHandle& world, const Body& body, double mass_kg, double inertia_kg_m2) {
+            world.get().set_mass(body.in(world), {mass_kg, inertia_kg_m2});
+          },
+          "body"_a, "mass_kg"_a, "inertia_kg_m2"_a)
+      .def("set_radius", on(&World::set_radius), "body"_a, "radius_m"_a)
+      .def("set_collides_with", on(&World::set_collides_with), "body"_a, "layers"_a)
+      .def("apply_force", on(&World::apply_force), "body"_a, "force_n"_a, "torque_n_m"_a = 0.0)
+      .def("apply_impulse", on(&World::apply_impulse), "body"_a, "impulse_n_s"_a,
+           "angular_impulse_n_m_s"_a = 0.0)
+      .def("add_hinge", add_hinge, "a"_a, "b"_a, "pivot_m"_a, "limits_rad"_a = py::none())
+      .def("remove_hinge", on(&World::remove_hinge), "hinge"_a)
+      .def(
+          "set_motor",
+          [](WorldHandle& world, const Hinge& hinge, double speed_rad_s, double max_torque_n_m) {
+            world.get().set_motor(hinge.in(world), {speed_rad_s, max_torque_n_m});
+          },
+          "hinge"_a, "speed_rad_s"_a, "max_torque_n_m"_a)
+      .def("hinge_angle", on(&World::hinge_angle), "hinge"_a)
+      .def("cast_ray", cast_ray, "from_m"_a, "to_m"_a, "layers"_a = kAllLayers)
+      .def("contacts", contacts_of)
+      .def("step", step_world, "dt_s"_a)
+      .def("status", [](const WorldHandle& world) {
+        return status_names()[static_cast<std::size_t>(world.get().status())];
+      });
+}
+
+}  // namespace feelbench::bindings

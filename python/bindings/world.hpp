@@ -1,0 +1,40 @@
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include <cstdint>
+#include <memory>
+
+#include "feelbench/world.hpp"
+
+namespace feelbench::bindings {
+
+/// A World as Python holds it, which can outlive the episode that lent it.
+struct WorldHandle {
+  WorldHandle();
+
+  /// Throws BadInput once the episode has ended.
+  [[nodiscard]] World& get() const;
+
+  World* world = nullptr;
+  std::unique_ptr<World> owned;  ///< Null for a world on loan.
+  std::uint64_t serial;          ///< Tells its bodies from those of any other world.
+};
+
+/// Lends an episode's world to Python for as long as this lives.
+class WorldLoan {
+ public:
+  explicit WorldLoan(World& world) { handle_->world = &world; }
+  WorldLoan(const WorldLoan&) = delete;
+  WorldLoan& operator=(const WorldLoan&) = delete;
+  ~WorldLoan() { handle_->world = nullptr; }
+
+  [[nodiscard]] const std::shared_ptr<WorldHandle>& handle() const { return handle_; }
+
+ private:
+  std::shared_ptr<WorldHandle> handle_ = std::make_shared<WorldHandle>();
+};
+
+void bind_world(pybind11::module_& module);
+
+}  // namespace feelbench::bindings

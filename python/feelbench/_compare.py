@@ -1,0 +1,120 @@
+"""Paired differences between result tables."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from feelbench import _native
+from feelbench._arguments import StrPath
+from feelbench._catalogue import describe
+from feelbench._players import names_in
+from feelbench._results import load_results
+from feelbench._statistics import estimate
+
+_NOT_METRICS = ("scenario", "seed", "state_hash")
+
+
+def compare(
+    first: pd.DataFrame | StrPath,
+    second: pd.DataFrame | StrPath | None = None,
+    /,
+    *,
+    by: str = "engine",
+    metrics: Sequence[str] | None = None,
+) -> pd.DataFrame:
+    """The second's metrics less the first's, over episodes that share a point and a seed.
+
+    Args:
+        first: A table of episodes, or its path.
+        second: Another. Without it, the two values of `by` within the first are compared.
+        by: A parameter that the first sweeps over two values.
+        metrics: By default, all. An outcome gives a row for the share of each of its values.
+
+    Returns:
+        A row for each point and metric: the `count` of pairs in which both have a value, the means
+        `first` and `second`, their `difference`, and its 95% interval from `ci_low` to `ci_high`.
+        `.attrs` says what the two are.
+    """
+    tables = [_episodes(it) for it in (first, second) if it is not None]
+    parameters = _parameters_of(tables[0])
+    sides = ["the first table", "the second table"]
+    if second is None:
+        tables, sides = _halves(tables[0], by, parameters)
+    if len(names := {name for table in tables for name in table["scenario"]}) > 1:
+        raise ValueError(f"the tables must be of one scenario, not {' and '.join(sorted(names))}")
+    # A parameter that each side holds at one value is the difference itself.
+    keys = [name for name in parameters if any(_varies(table, name) for table in tables)]
+    pairs = _paired(*tables, keys)
+    shared = [
+        name for name in tables[0] if name in tables[1] and name not in (*parameters, *_NOT_METRICS)
+    ]
+    chosen = [metrics] if isinstance(metrics, str) else metrics or shared
+    chosen = [shared[_native.find_name("metric", it.encode(), shared)] for it in chosen]
+    rows = [
+        dict(zip(keys, point, strict=False)) | row
+        for point, episodes in pairs.groupby(keys or ["scenario_a"], sort=False, dropna=False)
+        for name in chosen
+        for row in _differences(name, episodes[f"{name}_a"], episodes[f"{name}_b"])
+    ]
+    found = pd.DataFrame(rows)
+    found.attrs = {"first": sides[0], "second": sides[1]}
+    return found
+
+
+def _episodes(table: pd.DataFrame | StrPath) -> pd.DataFrame:
+    table = table if isinstance(table, pd.DataFrame) else load_results(table)
+    if table.empty or not {"scenario", "seed"} <= set(table):
+        raise ValueError("comparing needs a table with a row for each episode, not a summary")
+    return table
+
+
+def _parameters_of(table: pd.DataFrame) -> list[str]:
+    stored = table.attrs.get("parameters")
+    return list(stored or names_in(describe(table["scenario"].iloc[0]), "parameters"))
+
+
+def _varies(table: pd.DataFrame, name: str) -> bool:
+    return name in table and table[name].nunique(dropna=False) > 1
+
+
+def _halves(
+    table: pd.DataFrame, by: str, parameters: list[str]
+) -> tuple[list[pd.DataFrame], list[str]]:
+    by = parameters[_native.find_name("parameter", by.encode(), parameters)]
+    values = table[by].unique() if by in table else []
+    if len(values) != 2:
+        raise ValueError(
+            f"{by} must have two values in the table; sweep it, or give a second table"
+        )
+    return [table[table[by] == it] for it in values], [f"{by}={it}" for it in values]
+
+
+def _paired(first: pd.DataFrame, second: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    for name in keys:
+        if name not in first or name not in second:
+            raise ValueError(f"only one of the tables has a column for {name}, which it sweeps")
+    on = [*keys, "seed"]
+    if first.duplicated(on).any() or second.duplicated(on).any():
+        raise ValueError("a table has two rows with the same point and seed")
+    pairs = first.merge(second, on=on, suffixes=("_a", "_b"))
+    if pairs.empty:
+        raise ValueError("the tables have no point and seed in common")
+    return pairs
+
+
+def _differences(
+    name: str, first: "pd.Series[Any]", second: "pd.Series[Any]"
+) -> list[dict[str, Any]]:
+    both = first.notna() & second.notna()
+    if first.dtype.kind in "biuf" and second.dtype.kind in "biuf":
+        columns = {name: (first[both], second[both])}
+    else:
+        outcomes = sorted({*first.dropna(), *second.dropna()})
+        columns = {f"{name}_{it}_share": (first == it, second == it) for it in outcomes}
+    rows = []
+    for label, (a, b) in columns.items():
+        found = estimate(b.astype(float) - a.astype(float))
+        means = {"first": a.mean(), "second": b.mean(), "difference": found.pop("mean")}
+        rows.append({"metric": label, "count": found.pop("count"), **means, **found})
+    return rows

@@ -1,0 +1,123 @@
+"""Gathers the arguments that runs, sweeps and environments share."""
+
+import functools
+import itertools
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from feelbench import _native
+from feelbench._arguments import StrPath, heights_of, text_of, tree_text_of
+from feelbench._hooks import Hooks
+from feelbench._players import Player, Players, find_seat, loaded, name_of, starter
+from feelbench._scenario import Scenario, description_of
+
+AnyScenario: TypeAlias = StrPath | type[Scenario]
+Grid: TypeAlias = Mapping[str, Any] | pd.DataFrame
+Script: TypeAlias = Iterable[Mapping[str, Any]]
+
+
+class Draft(_native.Draft):
+    def __init__(
+        self,
+        scenario: AnyScenario,
+        grid: Grid | None = None,
+        params: Mapping[str, Any] | None = None,
+        script: Script | None = None,
+        policy: Players = None,
+    ) -> None:
+        if isinstance(scenario, type) and issubclass(scenario, Scenario):
+            super().__init__(description_of(scenario), functools.partial(Hooks, scenario))
+        elif isinstance(scenario, Scenario):
+            raise ValueError(f"pass the class {type(scenario).__name__}, not an instance of it")
+        else:
+            super().__init__(text_of(scenario))
+        self.arrays: dict[bytes, NDArray[Any]] = {}
+        """The captures and heightmaps that were given as arrays, by the values that name them."""
+        self.players: dict[str, Player] = {}
+        self.override_with(self.settings_of(params or {}), [] if grid is None else self._axes(grid))
+        if script is not None:
+            self.set_script([_fields_of(event) for event in script])
+        if policy is not None:
+            self._seat(policy if isinstance(policy, Mapping) else {0: policy})
+
+    @functools.cached_property
+    def description(self) -> dict[str, Any]:
+        described: dict[str, Any] = json.loads(self.describe())
+        return described
+
+    def settings_of(self, params: Mapping[str, Any]) -> list[tuple[bytes, bytes]]:
+        return [(text_of(name), self.value_of(name, value)) for name, value in params.items()]
+
+    def value_of(self, name: object, value: Any) -> bytes:
+        if is_single(value):
+            return tree_text_of(value)
+        if str(name).lower() == "heightmap":
+            array = heights_of(value)
+            key = self.add_heights(array)
+        elif str(name).lower() == "capture":
+            array = np.ascontiguousarray(value, dtype=np.float64)
+            if array.ndim != 1:
+                raise ValueError(
+                    f"capture must be a path or a 1-D array of seconds, not {array.shape}"
+                )
+            key = self.add_capture(array)
+        else:
+            raise ValueError(f"{name} takes one value; to try several, put them in a sweep's grid")
+        self.arrays[text_of(key)] = array
+        return text_of(key)
+
+    def _seat(self, players: Mapping[str | int, Player]) -> None:
+        for name, given in players.items():
+            seat = find_seat(name, self.description["seats"])
+            player = self.players[seat["name"]] = loaded(given)
+            self.add_player(seat["name"], name_of(player), starter(player, seat))
+
+    def _axes(self, grid: Grid) -> list[_native.Axis]:
+        if isinstance(grid, Mapping):
+            return [self._axis(name, values) for name, values in grid.items()]
+        if not isinstance(grid, pd.DataFrame):
+            raise ValueError("a grid must be a dict of name: values, or a DataFrame of points")
+        values = [
+            self.value_of(name, value)
+            for point in up_to_limit(grid.itertuples(index=False, name=None))
+            for name, value in zip(grid.columns, point, strict=True)
+        ]
+        return [_native.Axis([text_of(name) for name in grid.columns], values)]
+
+    def _axis(self, name: str, values: Any) -> _native.Axis:
+        if isinstance(values, str):
+            return _native.Axis.parse(text_of(name), text_of(values))
+        return _native.Axis([text_of(name)], self.values_of(name, values))
+
+    def values_of(self, name: str, values: Any) -> list[bytes]:
+        if is_single(values):
+            values = [values]
+        elif isinstance(values, set | frozenset):
+            values = sorted(values)  # A set's own order changes from one process to the next.
+        return [self.value_of(name, value) for value in up_to_limit(values)]
+
+
+def is_single(value: object) -> bool:
+    is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+    return not is_list or getattr(value, "ndim", 1) == 0
+
+
+def up_to_limit(values: Iterable[Any]) -> list[Any]:
+    listed = list(itertools.islice(values, _native.MOST_POINTS + 1))
+    if len(listed) > _native.MOST_POINTS:
+        raise ValueError(f"a sweep can have up to {_native.MOST_POINTS} points; split this one")
+    return listed
+
+
+def _fields_of(event: Mapping[str, Any]) -> list[tuple[bytes, bytes]]:
+    if not isinstance(event, Mapping):
+        raise ValueError('a script is a list of events, such as [{"at_s": 0.1, "jump": 1}]')
+    return [
+        (text_of(name), text_of(int(value) if isinstance(value, bool | np.bool_) else value))
+        for name, value in event.items()
+    ]

@@ -1,0 +1,52 @@
+"""Games of two seats that have a winner."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from feelbench._catalogue import describe
+from feelbench._draft import AnyScenario
+from feelbench._players import Player, names_in
+from feelbench._sweep import sweep
+
+
+def has_winner(description: dict[str, Any]) -> bool:
+    return len(description["seats"]) > 1 and "winner" in names_in(description, "metrics")
+
+
+class Match:
+    """The first two seats of a scenario. A player is the name of one of its bots, or a policy."""
+
+    def __init__(self, scenario: AnyScenario, params: Mapping[str, Any]) -> None:
+        description = describe(scenario)
+        if not has_winner(description):
+            raise ValueError(
+                f"{description['name']} needs two seats, and a metric winner that names one of them"
+            )
+        self.scenario = scenario
+        self.seats = description["seats"][:2]
+        choices = {it["name"]: it["choices"] for it in description["parameters"]}
+        self.bots: list[str] = choices.get(self.seats[0]["bot_parameter"], [])
+        self.params = {"tops": 2, **params} if description["name"] == "top_battle" else dict(params)
+
+    def seating(self, players: Mapping[int, Player]) -> tuple[dict[str, Any], dict[str, Player]]:
+        """The parameters and the policies that put these players in the seats with these indices."""
+        params, policies = dict(self.params), {}
+        for index, player in players.items():
+            if isinstance(player, str) and player in self.bots:
+                params[self.seats[index]["bot_parameter"]] = player
+            else:
+                policies[self.seats[index]["name"]] = player
+        return params, policies
+
+    def play(self, player: Player, rival: Player, seeds: int, **options: Any) -> pd.DataFrame:
+        """Each seed from both sides. A column for each side: 1 for a win, -1 for a loss, or 0."""
+        sides = {}
+        for side in (0, 1):
+            params, policies = self.seating({side: player, 1 - side: rival})
+            table = sweep(self.scenario, params=params, seeds=seeds, policy=policies, **options)
+            fortunes = {self.seats[side]["name"]: 1, self.seats[1 - side]["name"]: -1}
+            # A scenario file can sweep. Its points share their seeds, and so count as one sample.
+            sides[side] = table["winner"].map(fortunes).fillna(0).set_axis(table["seed"])
+        return pd.DataFrame(sides)

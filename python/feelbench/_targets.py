@@ -1,0 +1,58 @@
+"""A scenario file's expectations, as targets to come close to."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+HOPELESS = 1e6
+"""The miss of a target that has no value. It grows with the share of such rows, to lead away."""
+
+
+@dataclass(frozen=True)
+class Target:
+    metric: str
+    statistic: str
+    low: float
+    high: float
+    outcome: str
+
+    @property
+    def _scale(self) -> float:
+        """The width of a range, or else a tenth of the one bound."""
+        if 0 < self.high - self.low < math.inf:
+            return self.high - self.low
+        return abs(self.low if math.isfinite(self.low) else self.high) / 10 or 1
+
+    def worst(self, table: pd.DataFrame, seeds: int) -> float:
+        """A mean or a share is taken at each point of the sweep, so that none can hide in the rest."""
+        if self.statistic in ("mean", "share"):
+            values = table[self.metric] == self.outcome if self.outcome else table[self.metric]
+            means = values.to_numpy(float).reshape(-1, seeds).mean(axis=1)
+            return float(max(means, key=lambda mean: max(self.low - mean, mean - self.high)))
+        numbers = table[self.metric].to_numpy(float)
+        return float({"min": np.min, "max": np.max, "spread": np.ptp}[self.statistic](numbers))
+
+    def miss(self, table: pd.DataFrame, seeds: int) -> float:
+        """How far it is from the target, in its scale. It is 0 only well inside."""
+        if broken := (table[self.metric].isna() | (table["status"] == "diverged")).mean():
+            return HOPELESS * (1 + broken)
+        found = self.worst(table, seeds)
+        # A share of 0 or 1, or a bound of 0, may be the very best that there is.
+        is_limit = self.statistic == "share" or self.low == self.high or 0 in (self.low, self.high)
+        spare = 0 if is_limit else 0.25
+        return max(0, max(self.low - found, found - self.high) / self._scale + spare)
+
+    def verdict(self, table: pd.DataFrame, seeds: int) -> dict[str, Any]:
+        found = math.nan if self.miss(table, seeds) >= HOPELESS else self.worst(table, seeds)
+        name = f"{self.metric} {self.statistic}" + (f" of {self.outcome}" if self.outcome else "")
+        passed = self.low <= found <= self.high
+        return {
+            "target": name,
+            "low": self.low,
+            "high": self.high,
+            "worst": found,
+            "passed": passed,
+        }

@@ -1,0 +1,132 @@
+"""Trains a policy, and tests how it transfers."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from gymnasium.vector import AutoresetMode
+
+from feelbench._arguments import StrPath
+from feelbench._catalogue import describe
+from feelbench._draft import AnyScenario
+from feelbench._extras import require
+from feelbench._policy import Policy, load_policy
+from feelbench._remote import versions
+from feelbench._transfer import check_metric, rival_table, transfer_table
+from feelbench._vector import VectorEnv
+
+WORLDS = 128
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Training:
+    """What `train` found."""
+
+    policy: Policy
+    curve: pd.DataFrame = field(repr=False)
+    """A row per update: `steps`, `wall_s`, and the mean `return` and `frames` of late episodes."""
+    transfer: pd.DataFrame = field(repr=False)
+    """The score of the policy, the scenario's own bot and random input, by engine and frame rate."""
+    rivals: pd.DataFrame | None = field(repr=False)
+    """In a game with a winner, the policy's share of wins against each bot."""
+
+
+def train(
+    scenario: AnyScenario,
+    /,
+    *,
+    minutes: float | None = None,
+    steps: int | None = None,
+    params: Mapping[str, Any] | None = None,
+    redraw: Mapping[str, Any] | None = None,
+    seats: Sequence[str | int] = (0,),
+    seed: int = 0,
+    start: Policy | StrPath | None = None,
+    metric: str | None = None,
+    test_seeds: int = 50,
+    threads: int | None = None,
+    out: StrPath | None = None,
+) -> Training:
+    """Trains a policy with Stable-Baselines3's PPO, and scores it on seeds that it has not seen.
+
+    Args:
+        scenario: A name, a scenario file or a `Scenario` class.
+        minutes: Stops after this long. With neither this nor `steps`, after 5.
+        steps: Stops after the update that reaches this many frames. Only such a run repeats.
+        params: The parameters that every episode shares.
+        redraw: Parameters that each episode draws, as for `Env`.
+        seats: One policy learns in each of these, in separate episodes. They must be alike.
+        seed: Of the network and of the episodes.
+        start: A policy or checkpoint to go on from.
+        metric: The score. By default a win, in a game with a winner, or else the first number.
+        test_seeds: Episodes for each row of the tables.
+        threads: For the worlds. By default one per core.
+        out: A new or empty folder for the policy, checkpoints, curve and tables.
+    """
+    require("train")
+    from feelbench._ppo import learn
+
+    params = dict(params or {})
+    budget = Budget(5 if minutes is None and steps is None else minutes, steps)
+    metric = check_metric(describe(scenario), metric)
+    if not seats or test_seeds < 1:
+        raise ValueError("training needs at least one seat, and one test seed")
+    parts = [
+        worlds_for(scenario, WORLDS // len(seats), seat, params, redraw=redraw, threads=threads)
+        for seat in seats
+    ]
+    first = start if start is None or isinstance(start, Policy) else load_policy(start)
+    folder = None if out is None else _claim(Path(out))
+    policy, curve = learn(parts, budget, seed, first, folder)
+    training = Training(
+        policy=policy,
+        curve=curve,
+        transfer=transfer_table(scenario, policy, params, seats, metric, test_seeds),
+        rivals=rival_table(scenario, policy, params, test_seeds),
+    )
+    if folder is not None:
+        settings = {"params": params, "redraw": redraw, "seats": list(seats), "seed": seed}
+        _write(folder, training, {"minutes": minutes, "steps": steps, "start": start, **settings})
+    return training
+
+
+@dataclass(frozen=True)
+class Budget:
+    minutes: float | None
+    steps: int | None
+
+    def __post_init__(self) -> None:
+        for name, limit in vars(self).items():
+            if limit is not None and not 0 < limit < math.inf:
+                raise ValueError(f"{name} must be above 0, not {limit}")
+
+    def share_spent(self, wall_s: float, steps: int) -> float:
+        return max(wall_s / 60 / (self.minutes or math.inf), steps / (self.steps or math.inf))
+
+
+def worlds_for(
+    scenario: AnyScenario, count: int, seat: str | int, params: Mapping[str, Any], **options: Any
+) -> VectorEnv:
+    mode = AutoresetMode.SAME_STEP
+    return VectorEnv(scenario, count, autoreset_mode=mode, seat=seat, **options, **params)
+
+
+def _claim(folder: Path) -> Path:
+    if folder.is_dir() and any(folder.iterdir()):
+        raise ValueError(f"'{folder}' is not empty; name a new folder, so that nothing is lost")
+    (folder / "checkpoints").mkdir(parents=True)
+    return folder
+
+
+def _write(folder: Path, training: Training, settings: dict[str, Any]) -> None:
+    training.transfer.to_csv(folder / "transfer.csv", index=False, float_format="%.6g")
+    if training.rivals is not None:
+        training.rivals.to_csv(folder / "rivals.csv", index=False, float_format="%.6g")
+    about = {"format": "feelbench-training", "format_version": FORMAT_VERSION}
+    about |= {"versions": versions(), "policy": training.policy, **settings}
+    (folder / "training.json").write_text(json.dumps(about, indent=2, default=str) + "\n")

@@ -1,0 +1,80 @@
+"""Scores a trained policy under conditions that it may not have met."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from feelbench import _native
+from feelbench._catalogue import describe
+from feelbench._draft import AnyScenario, Draft
+from feelbench._match import Match, has_winner
+from feelbench._players import RANDOM_INPUT, find_seat
+from feelbench._policy import Policy
+from feelbench._statistics import estimate
+from feelbench._sweep import sweep
+
+ENGINES = ["box2d", "bullet"]
+FRAME_RATES = [15, 30, 60, 120, 240]
+
+
+def check_metric(description: dict[str, Any], metric: str | None) -> str:
+    usable = [it["name"] for it in description["metrics"] if not it["choices"]]
+    if has_winner(description):
+        usable.insert(0, "winner")
+    return usable[0 if metric is None else _native.find_name("metric", metric.encode(), usable)]
+
+
+def _engines_for(scenario: AnyScenario, params: Mapping[str, Any]) -> list[str]:
+    """An engine that lacks what these parameters need is left out."""
+    usable = []
+    for engine in ENGINES:
+        try:
+            _native.Job(Draft(scenario, None, {**params, "engine": engine}))
+            usable.append(engine)
+        except ValueError:
+            continue
+    return usable
+
+
+def transfer_table(
+    scenario: AnyScenario,
+    policy: Policy,
+    params: Mapping[str, Any],
+    seats: Sequence[str | int],
+    metric: str,
+    seeds: int,
+) -> pd.DataFrame:
+    names = [find_seat(seat, describe(scenario)["seats"])["name"] for seat in seats]
+    grid = {"engine": _engines_for(scenario, params), "fps": FRAME_RATES}
+    # A capture would take the place of every frame rate.
+    steady = {name: value for name, value in params.items() if not name.startswith("capture")}
+    rows = []
+    for label, player in {"policy": policy, "bot": None, RANDOM_INPUT: RANDOM_INPUT}.items():
+        tables = []
+        for name in names:
+            seated = None if player is None else {name: player}
+            table = sweep(scenario, grid, params=steady, seeds=seeds, policy=seated)
+            scores = table[metric] == name if metric == "winner" else table[metric]
+            tables.append(table.assign(score=scores.astype(float)))
+        by_seed = pd.concat(tables).groupby(["engine", "fps", "seed"])["score"].mean()
+        for (engine, fps), scores in by_seed.groupby(["engine", "fps"]):
+            point = {"player": label, "engine": engine, "fps": fps}
+            rows.append(
+                point | {"score": "won" if metric == "winner" else metric} | estimate(scores)
+            )
+    return pd.DataFrame(rows)
+
+
+def rival_table(
+    scenario: AnyScenario, policy: Policy, params: Mapping[str, Any], seeds: int
+) -> pd.DataFrame | None:
+    if not has_winner(describe(scenario)):
+        return None
+    rows = []
+    for engine in _engines_for(scenario, params):
+        match = Match(scenario, {**params, "engine": engine})
+        for bot in match.bots:
+            won = (match.play(policy, bot, seeds) == 1).mean(axis=1)
+            rows.append({"rival": bot, "engine": engine, "score": "won"} | estimate(won))
+    return pd.DataFrame(rows) if rows else None

@@ -1,0 +1,97 @@
+"""The native vector environment."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import vector
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from feelbench._draft import AnyScenario
+from feelbench._players import Players
+from feelbench._worlds import (
+    RENDER_MODES,
+    Worlds,
+    action_space_of,
+    actions_of,
+    check_render_mode,
+    observation_space_of,
+)
+
+_Array = NDArray[Any]
+_Info = dict[str, Any]
+
+
+class VectorEnv(vector.VectorEnv[_Array, ArrayLike, _Array]):
+    """Many of `Env`, stepped in C++ on threads with the GIL released.
+
+    Observations and rewards equal those of Gymnasium's `SyncVectorEnv` over the same single
+    environments, for any number of `threads`, which is by default one per core.
+    """
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 60}  # noqa: RUF012
+
+    def __init__(
+        self,
+        scenario: AnyScenario,
+        num_envs: int = 1,
+        *,
+        threads: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        seat: str | int = 0,
+        redraw: Mapping[str, Any] | None = None,
+        policy: Players = None,
+        render_mode: str | None = None,
+        **params: Any,
+    ) -> None:
+        check_render_mode(render_mode)
+        self.render_mode = render_mode
+        mode = AutoresetMode(autoreset_mode)
+        self.metadata = {**self.metadata, "autoreset_mode": mode}
+        self._worlds = Worlds(scenario, params, [seat], redraw, policy, num_envs, mode, threads)
+        self._is_same_step = mode == AutoresetMode.SAME_STEP
+        own = self._worlds.seats[0]
+        self._shape = (num_envs, len(own["actions"]))
+        self.num_envs = num_envs
+        self.single_action_space = action_space_of(own)
+        self.single_observation_space = observation_space_of(own)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: _Info | None = None
+    ) -> tuple[_Array, _Info]:
+        """One seed counts up over the worlds. `options` can have a `reset_mask`, and parameters."""
+        settings = dict(options or {})
+        mask = np.array(settings.pop("reset_mask", [True] * self.num_envs))
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+            seed = range(int(seed), int(seed) + self.num_envs)
+        seeds = [None] * self.num_envs if seed is None else seed
+        if len(seeds) != self.num_envs or mask.shape != (self.num_envs,) or mask.dtype != np.bool_:
+            raise ValueError(
+                f"a list of seeds, or a reset_mask of bools, needs {self.num_envs} items"
+            )
+        for world in np.flatnonzero(mask).tolist():
+            self._worlds.reset(world, seeds[world], settings, self.np_random)
+        return self._worlds.batch.observations(), self._worlds.batch.start_info(mask)
+
+    def step(self, actions: ArrayLike) -> tuple[_Array, _Array, _Array, _Array, _Info]:
+        batch = self._worlds.batch
+        stepped = batch.step(actions_of(actions, self._shape))
+        observations, rewards, terminated, truncated, _, ended, started = stepped
+        info = {} if started is None else batch.start_info(started)
+        if not self._is_same_step or ended is None:
+            info |= batch.step_info(None if started is None else ~started)
+        else:
+            finals = np.full(self.num_envs, None)
+            for world, row in zip(ended.nonzero()[0], batch.final_observations()[ended], strict=True):
+                finals[world] = row
+            info |= {"final_obs": finals, "_final_obs": ended, "_final_info": ended.copy()}
+            info |= {"final_info": batch.step_info(ended), **batch.step_info(~ended)}
+        return observations, rewards[:, 0], terminated[:, 0], truncated[:, 0], info
+
+    def render(self) -> Any:
+        return tuple(map(self._worlds.render, range(self.num_envs))) if self.render_mode else None
