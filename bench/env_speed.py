@@ -56,7 +56,9 @@ def contenders() -> dict[str, Callable[[], float]]:
         "envpool": stepper(pool, thrusts, 300),
     }
     for engine in ("box2d", "bullet"):
-        env = gymnasium.make_vec("feelbench/GravityRunner-v0", WORLDS, engine=engine, threads=THREADS)
+        env = gymnasium.make_vec(
+            "feelbench/GravityRunner-v0", WORLDS, engine=engine, threads=THREADS
+        )
         found[engine] = stepper(env, sticks, 2000)
         found[f"{engine}_sweep"] = partial(sweep_steps_per_s, engine)
     return found
@@ -69,7 +71,9 @@ def resident_mb() -> float:
 def memory_over_resets() -> list[float]:
     """After each 200,000 of a million, on both engines, with a redrawn frame rate."""
     redraw = {"engine": ["box2d", "bullet"], "fps": (30, 120)}
-    env = fb.VectorEnv("gravity_runner", 200, redraw=redraw, duration_s=0.001, autoreset_mode="SameStep")
+    env = fb.VectorEnv(
+        "gravity_runner", 200, redraw=redraw, duration_s=0.001, autoreset_mode="SameStep"
+    )
     env.reset(seed=0)
     sizes_mb, resets = [], 0
     while len(sizes_mb) < 5:

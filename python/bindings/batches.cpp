@@ -77,15 +77,12 @@ class Environments {
     return rows;
   }
 
-  /// With no mask, for every world.
-  template <py::dict (*kInfo)(const Batch&, std::span<const bool>)>
-  [[nodiscard]] py::dict info(
-      const std::optional<py::array_t<bool, py::array::c_style>>& mask) const {
-    py::array_t<bool> wanted(worlds_);
-    for (std::int64_t world = 0; world < worlds_; ++world) {
-      wanted.mutable_data()[world] = !mask || mask->at(world);
+  [[nodiscard]] const VectorInfo& info_for(const VectorInfo::Mask& wanted) const {
+    std::ignore = batch();
+    if (wanted.size() != worlds_) {
+      throw BadInput("a mask needs a flag for each world");
     }
-    return kInfo(batch(), {wanted.data(), static_cast<std::size_t>(worlds_)});
+    return info_;
   }
 
   [[nodiscard]] py::tuple history(std::int64_t world) const {
@@ -116,6 +113,7 @@ class Environments {
 
   std::int64_t worlds_;
   Batch batch_;
+  VectorInfo info_{batch_};
   bool is_busy_ = false;  ///< Read and written under the GIL.
 };
 
@@ -138,8 +136,8 @@ void bind_batches(py::module_& module) {
                     std::optional<int>>())
       .def("reset", &Environments::reset)
       .def("step", &Environments::step)
-      .def("start_info", &Environments::info<start_info>)
-      .def("step_info", &Environments::info<step_info>)
+      .def("start_info", [](Self self, const VectorInfo::Mask& wanted) { return self.info_for(wanted).of_start(wanted); })
+      .def("step_info", [](Self self, const VectorInfo::Mask& wanted) { return self.info_for(wanted).of_step(wanted); })
       .def("measures",
            [](Self self, std::int64_t world) {
              std::vector<double> values;

@@ -1,7 +1,5 @@
 #include "vector_info.hpp"
 
-#include <pybind11/numpy.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -14,64 +12,54 @@ namespace py = pybind11;
 namespace feelbench::bindings {
 namespace {
 
-template <class Cell>
-py::array_t<Cell> zeros(std::size_t size) {
-  py::array_t<Cell> array(static_cast<py::ssize_t>(size));
-  std::fill_n(array.mutable_data(), size, Cell{});
+using Mask = VectorInfo::Mask;
+using Cells = std::vector<std::pair<std::int64_t, Value>>;
+
+std::vector<std::int64_t> worlds_in(const Mask& mask) {
+  std::vector<std::int64_t> worlds;
+  const std::span flags(mask.data(), mask.size());
+  for (std::int64_t world = 0; world < std::ssize(flags); ++world) {
+    if (flags[world]) {
+      worlds.push_back(world);
+    }
+  }
+  return worlds;
+}
+
+template <class Cell, class Fill>
+py::array_t<Cell> array_of(const Cells& cells, py::ssize_t size, const Fill& fill) {
+  py::array_t<Cell> array(size);
+  const std::span values(array.mutable_data(), size);
+  std::ranges::fill(values, Cell{});
+  for (const auto& [world, value] : cells) {
+    values[world] = fill(value);
+  }
   return array;
 }
 
-/// One key of an info.
-class Entry {
- public:
-  Entry(const py::dict& info, const std::string& name, ValueType type, std::size_t worlds)
-      : mask_(zeros<bool>(worlds)) {
-    if (type == ValueType::real) {
-      values_ = zeros<double>(worlds);
-    } else if (type == ValueType::integer) {
-      values_ = zeros<std::int64_t>(worlds);
-    } else {
-      values_ = py::module_::import("numpy").attr("empty")(worlds, "O");
-    }
-    info[py::str(name)] = values_;
-    info[py::str("_" + name)] = mask_;
-  }
+/// The cells are of one type, and there is at least one. Other worlds get 0, or None.
+py::object column_of(const Cells& cells, py::ssize_t size) {
+  return std::visit(
+      [&]<class Held>(const Held& /*first*/) -> py::object {
+        if constexpr (std::is_same_v<Held, std::string>) {
+          py::array texts(py::dtype::of<PyObject*>(), size);
+          const std::span held(static_cast<PyObject**>(texts.mutable_data()), size);
+          for (const auto& [world, value] : cells) {
+            held[world] = py::str(std::get<std::string>(value)).release().ptr();
+          }
+          for (PyObject*& object : held) {
+            object = object == nullptr ? Py_NewRef(Py_None) : object;
+          }
+          return texts;
+        } else {
+          return array_of<Held>(cells, size, [](const Value& v) { return std::get<Held>(v); });
+        }
+      },
+      cells.front().second);
+}
 
-  void set(std::size_t world, const Value& value) {
-    values_[py::int_(world)] = std::visit([](const auto& held) { return py::cast(held); }, value);
-    mask_.mutable_data()[world] = true;
-  }
-
- private:
-  py::object values_;
-  py::array_t<bool> mask_;
-};
-
-/// A dict within an info, which gains a key when the first world has a value for it.
-class Section {
- public:
-  Section(py::dict info, std::size_t worlds) : info_(std::move(info)), worlds_(worlds) {}
-
-  void set(const std::string& name, std::size_t world, const Value& value) {
-    const ValueType number =
-        std::holds_alternative<double>(value) ? ValueType::real : ValueType::integer;
-    const bool is_object =
-        std::holds_alternative<std::string>(value) || std::holds_alternative<bool>(value);
-    entries_.try_emplace(name, info_, name, is_object ? ValueType::text : number, worlds_)
-        .first->second.set(world, value);
-  }
-
- private:
-  py::dict info_;
-  std::size_t worlds_;
-  std::map<std::string, Entry> entries_;
-};
-
-py::dict add_section(const py::dict& info, const std::string& name, std::span<const bool> mask) {
-  py::dict section;
-  info[py::str(name)] = section;
-  info[py::str("_" + name)] = py::array_t<bool>(std::ssize(mask), mask.data());
-  return section;
+Mask mask_of(const Cells& cells, py::ssize_t size) {
+  return array_of<bool>(cells, size, [](const Value& /*value*/) { return true; });
 }
 
 Value value_of(const Metric& measure, double number) {
@@ -81,64 +69,85 @@ Value value_of(const Metric& measure, double number) {
   return measure.type == ValueType::real ? Value(number) : Value(static_cast<std::int64_t>(number));
 }
 
-void add_results(const Batch& batch, std::span<const bool> ended, const py::dict& info) {
-  const std::vector<Metric> measures = measures_of(batch.plan().type());
-  Section metrics(add_section(info, "metrics", ended), ended.size());
-  Entry hashes(info, "state_hash", ValueType::text, ended.size());
-  std::vector<double> values;
-  for (std::int64_t world = 0; world < std::ssize(ended); ++world) {
-    if (ended[world]) {
-      read_measures(batch.result(world), values);
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        if (!std::isnan(values[i])) {
-          metrics.set(measures[i].name, world, value_of(measures[i], values[i]));
-        }
-      }
-      hashes.set(world, hash_text(batch.result(world).state_hash));
-    }
-  }
-}
-
 }  // namespace
 
-py::dict start_info(const Batch& batch, std::span<const bool> wanted) {
-  py::dict info;
-  Entry seeds(info, "seed", ValueType::integer, wanted.size());
-  Section parameters(add_section(info, "parameters", wanted), wanted.size());
-  for (std::int64_t world = 0; world < std::ssize(wanted); ++world) {
-    if (wanted[world]) {
-      seeds.set(world, static_cast<std::int64_t>(batch.history(world).seed));
-      for (const auto& [name, value] : batch.drawn(world)) {
-        parameters.set(name, world, value);
-      }
+VectorInfo::VectorInfo(const Batch& batch) : batch_(batch), measures_(measures_of(batch.plan().type())) {
+  for (const Metric& measure : measures_) {
+    measure_keys_.emplace_back(measure.name);
+  }
+  for (const RewardTerm& term : batch.plan().type().seats[batch.seats().front()].rewards) {
+    term_keys_.emplace_back(term.name);
+  }
+}
+
+py::dict VectorInfo::of_start(const Mask& wanted) const {
+  Cells seeds;
+  std::map<std::string, Cells> drawn;
+  for (const std::int64_t world : worlds_in(wanted)) {
+    seeds.emplace_back(world, static_cast<std::int64_t>(batch_.history(world).seed));
+    for (const auto& [name, value] : batch_.drawn(world)) {
+      drawn[name].emplace_back(world, value);
     }
+  }
+  const py::dict parameters;
+  for (const auto& [name, cells] : drawn) {
+    Key(name).put(parameters, column_of(cells, wanted.size()), mask_of(cells, wanted.size()));
+  }
+  py::dict info;
+  if (!seeds.empty()) {
+    seed_.put(info, column_of(seeds, wanted.size()), wanted);
+    parameters_.put(info, parameters, wanted);
   }
   return info;
 }
 
-py::dict step_info(const Batch& batch, std::span<const bool> wanted) {
-  const Transitions& out = batch.transitions();
-  const std::vector<RewardTerm>& declared = batch.plan().type().seats[batch.seats()[0]].rewards;
-  const std::size_t width = out.reward_terms.size() / wanted.size();
-  py::dict info;
-  const py::dict terms = add_section(info, "reward_terms", wanted);
-  for (std::size_t term = 0; term < declared.size(); ++term) {
-    py::array_t<double> column(std::ssize(wanted));
+py::dict VectorInfo::of_step(const Mask& wanted) const {
+  const Transitions& out = batch_.transitions();
+  const std::span flags(wanted.data(), wanted.size());
+  const std::size_t width = out.reward_terms.size() / flags.size();
+  const py::dict terms;
+  for (std::size_t term = 0; term < term_keys_.size(); ++term) {
+    py::array_t<double> column(wanted.size());
     double* const cells = column.mutable_data();
-    for (std::size_t world = 0; world < wanted.size(); ++world) {
-      cells[world] = wanted[world] ? out.reward_terms[world * width + term] : 0;
+    for (std::size_t world = 0; world < flags.size(); ++world) {
+      cells[world] = flags[world] ? out.reward_terms[world * width + term] : 0;
     }
-    terms[py::str(declared[term].name)] = column;
-    terms[py::str("_" + declared[term].name)] =
-        py::array_t<bool>(std::ssize(wanted), wanted.data());
+    term_keys_[term].put(terms, column, wanted);
   }
-  py::array_t<bool> ended(std::ssize(wanted));
-  const std::span<bool> flags(ended.mutable_data(), wanted.size());
-  std::ranges::transform(wanted, out.ended, flags.begin(), std::logical_and());
-  if (std::ranges::count(flags, true) > 0) {
-    add_results(batch, flags, info);
-  }
+  py::dict info;
+  terms_.put(info, terms, wanted);
+  Mask ended(wanted.size());
+  std::ranges::transform(flags, out.ended, ended.mutable_data(), std::logical_and());
+  add_results(ended, info);
   return info;
+}
+
+void VectorInfo::add_results(const Mask& ended, const py::dict& info) const {
+  const std::vector<std::int64_t> worlds = worlds_in(ended);
+  if (worlds.empty()) {
+    return;
+  }
+  std::vector<std::vector<double>> rows(worlds.size());
+  Cells cells;
+  for (std::size_t i = 0; i < worlds.size(); ++i) {
+    read_measures(batch_.result(worlds[i]), rows[i]);
+    cells.emplace_back(worlds[i], hash_text(batch_.result(worlds[i]).state_hash));
+  }
+  hash_.put(info, column_of(cells, ended.size()), ended);
+  const py::dict metrics;
+  for (std::size_t measure = 0; measure < measures_.size(); ++measure) {
+    cells.clear();
+    for (std::size_t i = 0; i < worlds.size(); ++i) {
+      if (!std::isnan(rows[i][measure])) {
+        cells.emplace_back(worlds[i], value_of(measures_[measure], rows[i][measure]));
+      }
+    }
+    if (!cells.empty()) {
+      const Mask mask = cells.size() == worlds.size() ? ended : mask_of(cells, ended.size());
+      measure_keys_[measure].put(metrics, column_of(cells, ended.size()), mask);
+    }
+  }
+  metrics_.put(info, metrics, ended);
 }
 
 }  // namespace feelbench::bindings

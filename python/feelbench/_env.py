@@ -26,7 +26,7 @@ class Env(gymnasium.Env[NDArray[np.float32], ArrayLike]):
     Args:
         scenario: A name, a scenario file or a `Scenario` class.
         seat: The one to play, by name or index. The others keep their bots.
-        redraw: Parameters that each episode's seed draws: from a list, or evenly from `(low, high)`.
+        redraw: Parameters that each episode's seed draws, from a list or from `(low, high)`.
         policy: A dict of players for the other seats, as in `sweep`.
         render_mode: `rgb_array` or None.
         params: Any other keyword sets a parameter.

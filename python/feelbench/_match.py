@@ -31,7 +31,7 @@ class Match:
         self.params = {"tops": 2, **params} if description["name"] == "top_battle" else dict(params)
 
     def seating(self, players: Mapping[int, Player]) -> tuple[dict[str, Any], dict[str, Player]]:
-        """The parameters and the policies that put these players in the seats with these indices."""
+        """The parameters and policies that put these players in the seats with these indices."""
         params, policies = dict(self.params), {}
         for index, player in players.items():
             if isinstance(player, str) and player in self.bots:

@@ -7,7 +7,7 @@ from feelbench import _native
 
 
 def estimate(values: ArrayLike) -> dict[str, float]:
-    """Of the values that are not NaN: the `count`, the `mean` and its 95% interval, by Student's t."""
+    """The `count`, the `mean` and its 95% interval by Student's t, of values other than NaN."""
     numbers = np.asarray(values, np.float64)
     numbers = numbers[~np.isnan(numbers)]
     mean = float(numbers.mean()) if len(numbers) else np.nan

@@ -27,7 +27,7 @@ class Target:
         return abs(self.low if math.isfinite(self.low) else self.high) / 10 or 1
 
     def worst(self, table: pd.DataFrame, seeds: int) -> float:
-        """A mean or a share is taken at each point of the sweep, so that none can hide in the rest."""
+        """A mean or share is taken at each point of the sweep, so that none hides in the rest."""
         if self.statistic in ("mean", "share"):
             values = table[self.metric] == self.outcome if self.outcome else table[self.metric]
             means = values.to_numpy(float).reshape(-1, seeds).mean(axis=1)

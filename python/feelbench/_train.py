@@ -31,7 +31,7 @@ class Training:
     curve: pd.DataFrame = field(repr=False)
     """A row per update: `steps`, `wall_s`, and the mean `return` and `frames` of late episodes."""
     transfer: pd.DataFrame = field(repr=False)
-    """The score of the policy, the scenario's own bot and random input, by engine and frame rate."""
+    """The score of the policy, the scenario's bot and random input, by engine and frame rate."""
     rivals: pd.DataFrame | None = field(repr=False)
     """In a game with a winner, the policy's share of wins against each bot."""
 

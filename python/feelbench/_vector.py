@@ -84,10 +84,14 @@ class VectorEnv(vector.VectorEnv[_Array, ArrayLike, _Array]):
         observations, rewards, terminated, truncated, _, ended, started = stepped
         info = {} if started is None else batch.start_info(started)
         if not self._is_same_step or ended is None:
-            info |= batch.step_info(None if started is None else ~started)
+            info |= batch.step_info(
+                np.ones(self.num_envs, np.bool_) if started is None else ~started
+            )
         else:
             finals = np.full(self.num_envs, None)
-            for world, row in zip(ended.nonzero()[0], batch.final_observations()[ended], strict=True):
+            for world, row in zip(
+                ended.nonzero()[0], batch.final_observations()[ended], strict=True
+            ):
                 finals[world] = row
             info |= {"final_obs": finals, "_final_obs": ended, "_final_info": ended.copy()}
             info |= {"final_info": batch.step_info(ended), **batch.step_info(~ended)}

@@ -115,6 +115,7 @@ class Batch::Worlds {
     if (!actions.empty() && (width == 0 || actions.size() % width != 0)) {
       throw BadInput("a history must hold whole frames of actions");
     }
+    all_running_ = false;
     start(world, std::move(history));
     clear(world);
     out_.started[world] = 1;
@@ -129,13 +130,15 @@ class Batch::Worlds {
       throw BadInput(
           fmt::format("a step needs {} actions, not {}", slots_.size() * width, actions.size()));
     }
-    for (std::int64_t world = 0; world < std::ssize(slots_); ++world) {
+    // Other threads have the slots in their caches, so they are read here only if need be.
+    for (std::int64_t world = 0; !all_running_ && world < std::ssize(slots_); ++world) {
       std::ignore = slot(world);
     }
     const auto bad = std::ranges::find_if_not(actions, [](double x) { return std::isfinite(x); });
     if (bad != actions.end()) {
       std::ignore = widths_.actions[(bad - actions.begin()) % width].accept(*bad);
     }
+    all_running_ = false;
     crew_.run(std::ssize(slots_), [&](std::int64_t world) {
       try {
         step_one(world, actions.subspan(world * width, width));
@@ -144,6 +147,7 @@ class Batch::Worlds {
         throw;
       }
     });
+    all_running_ = true;
   }
 
   /// Mixed, so that worlds seeded 0, 1, 2... never share an episode, and cut to fit a signed seed.
@@ -282,6 +286,7 @@ class Batch::Worlds {
   Autoreset autoreset_;
   Transitions out_;
   Crew crew_;
+  bool all_running_ = false;
 };
 
 Batch::Batch(const Registry& registry, BatchDef def, std::shared_ptr<Assets> assets)

@@ -1,0 +1,120 @@
+import os
+import signal
+import traceback
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+from PIL import Image
+
+import feelbench as fb
+from feelbench import _remote
+
+GRID = {"engine": ["box2d", "bullet"], "fps": [30, 60, 90]}
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    with (
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            local_directory=tmp_path_factory.mktemp("workers"),
+            silence_logs=50,
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+class Failing(ThreadPoolExecutor):
+    """Runs some chunks, and then breaks down."""
+
+    def __init__(self, chunks):
+        super().__init__(1)
+        self.left = chunks
+
+    def submit(self, work, *arguments):
+        self.left -= 1
+        return super().submit(work, *arguments) if self.left >= 0 else super().submit(divmod, 1, 0)
+
+
+def test_dask_gives_the_local_bytes_with_files_that_the_workers_cannot_see(client):
+    # The workers started in another folder, so these relative paths mean nothing to them.
+    Path("frames.txt").write_text("16\n20\n33\n")
+    Image.fromarray(np.random.default_rng(0).integers(100, 110, (32, 32), np.uint8)).save("map.png")
+    grid = {"engine": GRID["engine"], "capture": ["frames.txt", np.array([0.01, 0.05])]}
+    options = {
+        "params": {"heightmap": "map.png", "duration_s": 2, "preset": "perspective"},
+        "script": [{"at_s": 0.1, "seat": "top2", "steer_x": 1}],
+        "policy": lambda seen: [0, -1, 0],
+        "seeds": 21,
+        "first_seed": 5,
+    }
+    remote = fb.sweep("top_battle", grid, executor=client, out="remote.csv", **options)
+    assert remote.equals(fb.sweep("top_battle", grid, out="local.csv", **options))
+    for suffix in (".csv", ".csv.json"):
+        assert Path(f"remote{suffix}").read_bytes() == Path(f"local{suffix}").read_bytes()
+
+
+def test_dask_gives_the_local_table_when_a_worker_is_killed_midway(client):
+    mark, own_process = Path("killed").absolute(), os.getpid()
+
+    class Saboteur:
+        def for_episode(self, seed):
+            if seed == 20 and os.getpid() != own_process and not mark.exists():
+                mark.touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+            return lambda seen: [1, 1]
+
+    remote = fb.sweep("jump", GRID, seeds=40, policy=Saboteur(), executor=client)
+    assert mark.exists()
+    assert remote.equals(fb.sweep("jump", GRID, seeds=40, policy=Saboteur()))
+
+
+def test_an_exception_on_a_worker_arrives_with_its_traceback(client):
+    class Broken(fb.Scenario):
+        def before_step(self, step):
+            raise KeyError("lost")
+
+    with pytest.raises(KeyError, match="lost") as caught:
+        fb.sweep(Broken, executor=client)
+    assert "in before_step" in "".join(traceback.format_exception(caught.value))
+
+
+def test_a_process_pool_gives_the_local_summary():
+    with ProcessPoolExecutor(2) as pool:
+        remote = fb.sweep(
+            "jump", GRID, params={"jitter": 0.2}, seeds=50, summary=True, executor=pool
+        )
+    assert remote.equals(fb.sweep("jump", GRID, params={"jitter": 0.2}, seeds=50, summary=True))
+
+
+def test_a_worker_with_another_version_is_refused():
+    class Stale(ThreadPoolExecutor):
+        def submit(self, work, versions, chunk):
+            return super().submit(work, versions | {"feelbench": "0.0.1"}, chunk)
+
+    with Stale() as pool, pytest.raises(RuntimeError, match=r"the sweep needs .*0\.0\.1"):
+        fb.sweep("jump", executor=pool)
+
+
+@pytest.mark.parametrize("out", ["table.csv", "table.parquet"])
+def test_a_broken_run_resumes_with_only_what_is_left(out):
+    whole = fb.sweep("jump", GRID, seeds=64)
+    with Failing(40) as pool, pytest.raises(ZeroDivisionError):
+        fb.sweep("jump", GRID, seeds=64, out=out, executor=pool)
+    with Failing(_remote.FEWEST_CHUNKS - 40) as pool:
+        assert fb.sweep("jump", GRID, seeds=64, out=out, executor=pool, resume=True).equals(whole)
+    stored = fb.load_results(out)
+    assert stored.equals(whole)
+    assert stored.attrs == whole.attrs
+    with Failing(0) as pool:
+        assert fb.sweep("jump", GRID, seeds=64, out=out, executor=pool, resume=True).equals(whole)
+    with pytest.raises(ValueError, match="a different sweep"):
+        fb.sweep("jump", GRID, seeds=65, out=out, resume=True)

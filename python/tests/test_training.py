@@ -1,0 +1,89 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from stable_baselines3 import PPO
+
+import feelbench as fb
+
+STORED = Path(__file__).parent / "stored" / "policy_v1.npz"
+TRAINED = Path(__file__).parents[2] / "results" / "training"
+
+
+def test_a_short_training_learns_to_jump_and_can_go_on_from_a_checkpoint(cli):
+    found = fb.train("jump", steps=150_000, params={"duration_s": 1}, test_seeds=5, out="first")
+    scores = found.transfer.pivot_table("mean", "fps", "player")
+    assert scores.loc[60, "policy"] > 3 > 1.5 * scores.loc[60, "random_input"]
+    assert len(found.transfer) == 3 * 2 * 5
+    assert pd.read_csv("first/curve.csv")["steps"].tolist() == found.curve["steps"].tolist()
+    assert repr(fb.load_policy("first")) == repr(found.policy)
+
+    checkpoint = max(Path("first/checkpoints").iterdir())
+    cli(
+        "train jump --steps 1 --engine box2d,bullet --redraw fps=30:90 --test-seeds 1 --start",
+        checkpoint,
+    )
+    again = fb.load_policy("jump_policy")
+    assert again.about["steps"] > int(checkpoint.stem)
+    assert fb.run("jump", policy=again).metrics["apex_m"] > 3
+    assert "is not empty" in cli("train jump", code=2).stderr
+
+
+def test_a_policy_computes_what_stable_baselines_does_with_its_weights():
+    policy = fb.load_policy(STORED)
+    env = fb.Env("jump")
+    network = PPO("MlpPolicy", env, device="cpu").policy
+    network.load_state_dict(
+        {name: torch.tensor(policy.arrays[name]) for name in network.state_dict()}
+    )
+    seen = np.random.default_rng(0).normal(size=(50, 5))
+    standard = (seen - policy.arrays["mean"]) / np.sqrt(policy.arrays["variance"])
+    assert policy(seen) == pytest.approx(network.predict(standard, deterministic=True)[0], abs=1e-4)
+
+
+# Stable-Baselines3 issue 1608: PPO rejects a Gymnasium vector environment.
+def test_ppo_trains_on_the_adapter_and_its_model_takes_a_seat():
+    model = PPO("MlpPolicy", fb.sb3_env("jump", 4, duration_s=0.2), n_steps=16, device="cpu").learn(
+        64
+    )
+    assert len(model.ep_info_buffer) == 4
+    assert fb.run("jump", policy=model, duration_s=0.2).status == "ok"
+
+
+def test_an_exploit_is_trained_against_bots_and_policies_and_joins_the_arena():
+    params = {"duration_s": 0.5}
+    players = ["chase", "random_input"]
+    found = fb.arena("top_battle", players, params=params, seeds=2, exploit=True, minutes=0.001)
+    assert found.payoffs.index.tolist() == [*players, "exploit"]
+    assert found.exploit.about["steps"] > 0
+
+
+def test_a_stored_policy_still_plays():
+    assert fb.run("jump", policy=STORED).metrics["apex_m"] > 3
+
+
+def test_the_published_policies_meet_their_marks_on_unseen_seeds():
+    options = {"params": {"right": "spinner"}, "seeds": 60, "first_seed": 10_000}
+    duels = fb.sweep("sword_duel", policy=TRAINED / "sword_duel", **options)
+    assert (duels["winner"] == "left").mean() >= 0.7
+    ran_m, blind_m = (
+        fb.sweep("gravity_runner", policy=it, seeds=10)["distance_m"].mean()
+        for it in (TRAINED / "gravity_runner", "random_input")
+    )
+    assert ran_m > 3 * blind_m
+
+
+def test_a_policy_that_is_damaged_newer_or_for_another_game_is_refused():
+    Path("cut.npz").write_bytes(STORED.read_bytes()[:999])
+    with pytest.raises(ValueError, match="cannot be read as a feelbench policy"):
+        fb.load_policy("cut.npz")
+    with np.load(STORED) as stored:
+        about = json.loads(stored["about"].item()) | {"format_version": 2}
+        np.savez("newer.npz", **{**stored, "about": json.dumps(about)})
+    with pytest.raises(ValueError, match="up to format_version 1"):
+        fb.load_policy("newer.npz")
+    with pytest.raises(ValueError, match="does not fit"):
+        fb.run("sword_duel", policy=STORED)
