@@ -17,3 +17,7 @@ endforeach()
 
 add_executable(slice_timer slice_timer.cpp)
 target_link_libraries(slice_timer PRIVATE feelbench::games fmt::fmt)
+
+# Built out of tree by its test. Here it is only for the linter to read.
+add_library(hover_example OBJECT EXCLUDE_FROM_ALL ../examples/hover_cpp/hover.cpp)
+target_link_libraries(hover_example PRIVATE feelbench_cli)

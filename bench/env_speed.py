@@ -75,7 +75,8 @@ def memory_over_resets() -> list[float]:
         "gravity_runner", 200, redraw=redraw, duration_s=0.001, autoreset_mode="SameStep"
     )
     env.reset(seed=0)
-    sizes_mb, resets = [], 0
+    sizes_mb: list[float] = []
+    resets = 0
     while len(sizes_mb) < 5:
         resets += int(env.step(np.zeros((200, 5)))[3].sum())
         if resets >= 200_000 * (len(sizes_mb) + 1):

@@ -12,6 +12,10 @@ endif()
 
 find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
 
+# Most of a small file's time goes on its headers, so files share them.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile a target's files in batches")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "Files in a batch, or 0 for all")
+
 # Fused multiply-adds would make results depend on what the optimiser chose to fuse.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 

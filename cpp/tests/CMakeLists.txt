@@ -13,7 +13,5 @@ target_link_libraries(feelbench_tests PRIVATE
   feelbench::files feelbench::games feelbench_trials GTest::gmock hwy::hwy rapidcheck)
 # The time goes in the library, and optimising the tests themselves would double their build.
 target_compile_options(feelbench_tests PRIVATE -O0)
-# Most of what is left goes on the test library's headers, so files share them.
-set_target_properties(feelbench_tests PROPERTIES UNITY_BUILD ON)
 
 add_test(NAME feelbench_tests COMMAND feelbench_tests)

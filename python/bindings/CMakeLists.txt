@@ -4,7 +4,5 @@ find_package(pybind11 CONFIG REQUIRED)
 pybind11_add_module(_native NO_EXTRAS
   batches.cpp canvas.cpp draft.cpp module.cpp own_scenario.cpp strokes.cpp sweeps.cpp terrain.cpp
   vector_info.cpp world.cpp)
-# Most of a file's time goes on pybind11's headers, so files share them.
-set_target_properties(_native PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
 target_link_libraries(_native PRIVATE feelbench::files feelbench::games feelbench_idle_profiler)
 install(TARGETS _native DESTINATION feelbench)

@@ -136,8 +136,14 @@ void bind_batches(py::module_& module) {
                     std::optional<int>>())
       .def("reset", &Environments::reset)
       .def("step", &Environments::step)
-      .def("start_info", [](Self self, const VectorInfo::Mask& wanted) { return self.info_for(wanted).of_start(wanted); })
-      .def("step_info", [](Self self, const VectorInfo::Mask& wanted) { return self.info_for(wanted).of_step(wanted); })
+      .def("start_info",
+           [](Self self, const VectorInfo::Mask& wanted) {
+             return self.info_for(wanted).of_start(wanted);
+           })
+      .def("step_info",
+           [](Self self, const VectorInfo::Mask& wanted) {
+             return self.info_for(wanted).of_step(wanted);
+           })
       .def("measures",
            [](Self self, std::int64_t world) {
              std::vector<double> values;

@@ -71,7 +71,8 @@ Value value_of(const Metric& measure, double number) {
 
 }  // namespace
 
-VectorInfo::VectorInfo(const Batch& batch) : batch_(batch), measures_(measures_of(batch.plan().type())) {
+VectorInfo::VectorInfo(const Batch& batch)
+    : batch_(batch), measures_(measures_of(batch.plan().type())) {
   for (const Metric& measure : measures_) {
     measure_keys_.emplace_back(measure.name);
   }

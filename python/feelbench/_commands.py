@@ -86,7 +86,10 @@ def _train() -> int:
         **flags,
     )
     print(f"{found.transfer['score'][0]}, by fps:")
-    _show(found.transfer.pivot_table("mean", ["player", "engine"], "fps", sort=False), index=True)
+    scores = found.transfer.pivot_table(
+        "mean", ["player", "engine"], "fps", sort=False, dropna=False
+    )
+    _show(scores, index=True)
     if found.rivals is not None:
         print("won, by rival:")
         _show(found.rivals.pivot_table("mean", "engine", "rival", sort=False), index=True)

@@ -45,10 +45,9 @@ def compare(
         raise ValueError(f"the tables must be of one scenario, not {' and '.join(sorted(names))}")
     # A parameter that each side holds at one value is the difference itself.
     keys = [name for name in parameters if any(_varies(table, name) for table in tables)]
-    pairs = _paired(*tables, keys)
-    shared = [
-        name for name in tables[0] if name in tables[1] and name not in (*parameters, *_NOT_METRICS)
-    ]
+    pairs = _paired(tables[0], tables[1], keys)
+    others = (*parameters, *_NOT_METRICS)
+    shared = [name for name in tables[0].columns if name in tables[1] and name not in others]
     chosen = [metrics] if isinstance(metrics, str) else metrics or shared
     chosen = [shared[_native.find_name("metric", it.encode(), shared)] for it in chosen]
     rows = [

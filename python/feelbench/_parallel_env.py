@@ -52,7 +52,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
     def action_space(self, agent: str) -> spaces.Box:
         return self._action_spaces[agent]
 
-    def observation_space(self, agent: str) -> spaces.Box:
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self._observation_spaces[agent]
 
     def reset(

@@ -33,7 +33,8 @@ class Target:
             means = values.to_numpy(float).reshape(-1, seeds).mean(axis=1)
             return float(max(means, key=lambda mean: max(self.low - mean, mean - self.high)))
         numbers = table[self.metric].to_numpy(float)
-        return float({"min": np.min, "max": np.max, "spread": np.ptp}[self.statistic](numbers))
+        lowest, highest = float(numbers.min()), float(numbers.max())
+        return {"min": lowest, "max": highest, "spread": highest - lowest}[self.statistic]
 
     def miss(self, table: pd.DataFrame, seeds: int) -> float:
         """How far it is from the target, in its scale. It is 0 only well inside."""

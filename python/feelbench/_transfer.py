@@ -19,7 +19,7 @@ FRAME_RATES = [15, 30, 60, 120, 240]
 
 
 def check_metric(description: dict[str, Any], metric: str | None) -> str:
-    usable = [it["name"] for it in description["metrics"] if not it["choices"]]
+    usable: list[str] = [it["name"] for it in description["metrics"] if not it["choices"]]
     if has_winner(description):
         usable.insert(0, "winner")
     return usable[0 if metric is None else _native.find_name("metric", metric.encode(), usable)]

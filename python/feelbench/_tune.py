@@ -81,7 +81,7 @@ class _Experiment:
         self._file, self._threads = Path(file), None if threads is None else str(threads).encode()
         draft = Draft(file)
         self._parameters = {it["name"]: it for it in draft.description["parameters"]}
-        self._targets = [Target(name.lower(), *rest) for name, *rest in draft.expectations()]
+        self._targets = [Target(it[0].lower(), *it[1:]) for it in draft.expectations()]
         if not self._targets:
             raise ValueError(f"'{file}' must be a scenario file with an [expect] to aim at")
         self._document = _lowered(tomllib.loads(self._file.read_text("utf-8-sig")))

@@ -91,9 +91,8 @@ class Worlds:
         for measure, value in zip(self.measures, self.batch.measures(world), strict=True):
             if not math.isnan(value):
                 number = value if measure["type"] == "float" else int(value)
-                metrics[measure["name"]] = (
-                    measure["choices"][number] if measure["choices"] else number
-                )
+                choices = measure["choices"]
+                metrics[measure["name"]] = choices[int(value)] if choices else number
         return {"metrics": metrics, "state_hash": self.batch.state_hash(world)}
 
     def render(self, world: int) -> NDArray[np.uint8]:
@@ -114,7 +113,7 @@ def action_space_of(seat: dict[str, Any]) -> spaces.Box:
     return spaces.Box(-1, 1, (len(seat["actions"]),), np.float32)
 
 
-def observation_space_of(seat: dict[str, Any]) -> spaces.Box:
+def observation_space_of(seat: dict[str, Any]) -> spaces.Space[Any]:
     largest = _native.LARGEST_OBSERVATION
     return spaces.Box(-largest, largest, (len(seat["observations"]),), np.float32)
 

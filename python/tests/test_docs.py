@@ -16,7 +16,8 @@ def examples_in(page):
 
 @pytest.mark.parametrize("page", list(filter(examples_in, PAGES)), ids=lambda page: page.stem)
 def test_the_examples_run(page, cli):
-    Path("scenarios").symlink_to(ROOT / "scenarios")
+    for folder in ("examples", "results", "scenarios"):
+        Path(folder).symlink_to(ROOT / folder)
     names = {}
     for language, text in examples_in(page):
         if language == "python":

@@ -182,7 +182,7 @@ def test_a_bad_action_is_refused_and_the_episode_goes_on(action, message):
         (lambda: fb.Env("jump").step([0, 0]), "must be reset first"),
         (lambda: fb.Env("jump", fsp=3), "fps"),
         (lambda: fb.Env("jump", redraw={"fps": (60, 30)}), "the lower first"),
-        (lambda: fb.Env("jump", redraw={"fps": [30, 0]}), "fps must be from 1"),
+        (lambda: fb.Env("jump", redraw={"fps": [30, 0]}), "fps must be a number from 1"),
         (lambda: fb.Env("wall_ride", model="rigid3d", engine="bullet", redraw=REDRAW), "3D"),
         (lambda: fb.Env("sword_duel", policy="random_input"), "left has two players"),
         (lambda: fb.Env("jump", render_mode="human"), "rgb_array"),

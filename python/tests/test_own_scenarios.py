@@ -74,7 +74,7 @@ def test_a_class_gets_every_clock_and_its_declarations_checked():
     assert found["longest_s"] <= 0.005
     assert (found["pressed_s"], found["felt"]) == (pytest.approx(0.4321), "wild")
     assert math.isnan(fb.run(Clock).metrics["pressed_s"])
-    with pytest.raises(ValueError, match=r"limit_s must be from 0\.001 to 1"):
+    with pytest.raises(ValueError, match=r"limit_s must be a number from 0\.001 to 1"):
         fb.run(Clock, limit_s=2)
 
 

@@ -81,7 +81,7 @@ def test_the_command_writes_a_picture_in_which_users_text_stays_text(cli):
     [
         ("plot out.csv --y apex_xp", "did you mean 'apex_px'"),
         ("plot out.csv -o out.csv", ".png, .svg or .pdf"),
-        ("plot out.csv -o absent/out.png", "cannot write"),
+        ("plot out.csv -o absent/out.png", "absent/out.png': No such file"),
         ("plot absent.csv", "cannot read"),
     ],
 )

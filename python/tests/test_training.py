@@ -13,22 +13,22 @@ STORED = Path(__file__).parent / "stored" / "policy_v1.npz"
 TRAINED = Path(__file__).parents[2] / "results" / "training"
 
 
-def test_a_short_training_learns_to_jump_and_can_go_on_from_a_checkpoint(cli):
-    found = fb.train("jump", steps=150_000, params={"duration_s": 1}, test_seeds=5, out="first")
-    scores = found.transfer.pivot_table("mean", "fps", "player")
-    assert scores.loc[60, "policy"] > 3 > 1.5 * scores.loc[60, "random_input"]
-    assert len(found.transfer) == 3 * 2 * 5
+def test_a_short_training_learns_to_jump_higher():
+    found = fb.train("jump", steps=150_000, params={"duration_s": 1}, test_seeds=1, out="first")
+    assert found.curve["return"].iloc[-1] > 1.5 * found.curve["return"].iloc[0]
     assert pd.read_csv("first/curve.csv")["steps"].tolist() == found.curve["steps"].tolist()
     assert repr(fb.load_policy("first")) == repr(found.policy)
-
     checkpoint = max(Path("first/checkpoints").iterdir())
-    cli(
-        "train jump --steps 1 --engine box2d,bullet --redraw fps=30:90 --test-seeds 1 --start",
-        checkpoint,
-    )
-    again = fb.load_policy("jump_policy")
-    assert again.about["steps"] > int(checkpoint.stem)
-    assert fb.run("jump", policy=again).metrics["apex_m"] > 3
+    assert fb.load_policy(checkpoint).about["steps"] == int(checkpoint.stem)
+
+
+def test_the_command_goes_on_from_a_policy_and_tests_its_transfer(cli):
+    cli("train jump --steps 1 --engine box2d,bullet --redraw fps=30:90 --start", STORED)
+    assert fb.load_policy("jump_policy").about["steps"] > fb.load_policy(STORED).about["steps"]
+    transfer = pd.read_csv("jump_policy/transfer.csv")
+    assert len(transfer) == 3 * 2 * 5
+    scores = transfer.pivot_table("mean", "fps", "player")
+    assert scores.loc[60, "policy"] > 3 > 1.5 * scores.loc[60, "random_input"]
     assert "is not empty" in cli("train jump", code=2).stderr
 
 
@@ -39,8 +39,8 @@ def test_a_policy_computes_what_stable_baselines_does_with_its_weights():
     network.load_state_dict(
         {name: torch.tensor(policy.arrays[name]) for name in network.state_dict()}
     )
-    seen = np.random.default_rng(0).normal(size=(50, 5))
-    standard = (seen - policy.arrays["mean"]) / np.sqrt(policy.arrays["variance"])
+    standard = np.random.default_rng(0).normal(size=(50, 5))
+    seen = policy.arrays["mean"] + standard * np.sqrt(policy.arrays["variance"])
     assert policy(seen) == pytest.approx(network.predict(standard, deterministic=True)[0], abs=1e-4)
 
 

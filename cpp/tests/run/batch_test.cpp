@@ -73,9 +73,10 @@ TEST(Crew, RunsEachJobOnceAndPassesOnAnError) {
   for (int count = 0; count < 300; ++count) {
     std::vector<std::atomic<int>> runs(count);
     crew.run(count, [&](std::int64_t job) { ++runs[job]; });
-    ASSERT_EQ(std::ranges::count(runs, 1), count);
+    ASSERT_EQ(std::ranges::count(runs, 1, [](const auto& run) { return run.load(); }), count);
   }
-  EXPECT_EQ(refusal([&] { crew.run(50, [](std::int64_t /*job*/) { throw BadInput("no"); }); }), "no");
+  EXPECT_EQ(refusal([&] { crew.run(50, [](std::int64_t /*job*/) { throw BadInput("no"); }); }),
+            "no");
 }
 
 }  // namespace
