@@ -19,6 +19,8 @@ import feelbench as fb
 WORLDS = 256
 THREADS = 2
 ROUNDS = 11
+FPS = 60
+ENGINES = ("box2d", "bullet")
 
 
 def stepper(env: Any, actions: Any, steps: int) -> Callable[[], float]:
@@ -35,11 +37,10 @@ def stepper(env: Any, actions: Any, steps: int) -> Callable[[], float]:
     return frames_per_s
 
 
-def sweep_steps_per_s(engine: str) -> float:
+def sweep_frames_per_s(scenario: str, seeds: int, **params: str) -> float:
     start_s = time.perf_counter()
-    params = {"engine": engine, "bot": "random"}
-    table = fb.sweep("gravity_runner", params=params, seeds=4000, threads=THREADS)
-    return float(table["steps"].sum()) / (time.perf_counter() - start_s)
+    table = fb.sweep(scenario, params=params, seeds=seeds, threads=THREADS)
+    return float(table["elapsed_s"].sum()) * FPS / (time.perf_counter() - start_s)
 
 
 def contenders() -> dict[str, Callable[[], float]]:
@@ -55,12 +56,17 @@ def contenders() -> dict[str, Callable[[], float]]:
         "gymnasium_one": stepper(gymnasium.make_vec("LunarLander-v3", 1), thrusts[:, :1], 10_000),
         "envpool": stepper(pool, thrusts, 300),
     }
-    for engine in ("box2d", "bullet"):
-        env = gymnasium.make_vec(
-            "feelbench/GravityRunner-v0", WORLDS, engine=engine, threads=THREADS
+    for engine in ENGINES:
+        make = partial(gymnasium.make_vec, num_envs=WORLDS, engine=engine, threads=THREADS)
+        sweep = partial(sweep_frames_per_s, engine=engine)
+        # In each pair, the sweep's bot does what the environment is told to.
+        found[engine] = stepper(make("feelbench/GravityRunner-v0"), sticks, 2000)
+        found[f"{engine}_sweep"] = partial(sweep, "gravity_runner", 4000, bot="random")
+        duels = make("feelbench/SwordDuel-v0", right="spinner")
+        found[f"{engine}_duel"] = stepper(duels, np.zeros((1, WORLDS, 4)), 1000)
+        found[f"{engine}_duel_sweep"] = partial(
+            sweep, "sword_duel", 400, left="idle", right="spinner"
         )
-        found[engine] = stepper(env, sticks, 2000)
-        found[f"{engine}_sweep"] = partial(sweep_steps_per_s, engine)
     return found
 
 
@@ -95,9 +101,10 @@ def main() -> None:
         "resident_mb_over_a_million_resets": memory_mb,
         "envpool_over_gymnasium": quartiles([it["envpool"] / it["gymnasium"] for it in rounds]),
     }
-    for engine in ("box2d", "bullet"):
-        for peer in ("gymnasium", "envpool", f"{engine}_sweep"):
-            figures[f"{engine}_over_{peer}"] = quartiles([it[engine] / it[peer] for it in rounds])
+    pairs = [(ours, peer) for ours in ENGINES for peer in ("gymnasium", "envpool")]
+    pairs += [(name.removesuffix("_sweep"), name) for name in racers if name.endswith("_sweep")]
+    for ours, peer in pairs:
+        figures[f"{ours}_over_{peer}"] = quartiles([it[ours] / it[peer] for it in rounds])
     write_report(Path(sys.argv[1]), {it: version(it) for it in ("gymnasium", "envpool")}, figures)
 
 
