@@ -12,7 +12,7 @@ from measuring import PROGRAM, write_report
 
 COMMANDS = [
     "train sword_duel --seat left --seat right --set left=spinner --set right=spinner "
-    "--minutes 6 --test-seeds 50 -o sword_duel",
+    "--minutes 5 -o sword_duel",
     "train gravity_runner --minutes 2 -o gravity_runner",
     "arena sword_duel spinner blocker swinger thruster --exploit --minutes 2 -o arena",
 ]

@@ -7,6 +7,7 @@
 
 #include "core/hash.hpp"
 #include "core/names.hpp"
+#include "core/text.hpp"
 #include "draft.hpp"
 #include "feelbench/batch.hpp"
 #include "files/measures.hpp"
@@ -33,8 +34,9 @@ BatchDef def_of(const Draft& draft, std::int64_t worlds, Texts seats, const Redr
   def.threads = draft.calls_python ? 1 : threads;
   for (const auto& [name, texts, is_range] : redraws) {
     def.redraws.push_back({name, {texts.begin(), texts.end()}, is_range});
-    std::erase_if(def.sweep.axes,
-                  [&](const Axis& axis) { return axis.names == Texts{def.redraws.back().name}; });
+    std::erase_if(def.sweep.axes, [&](const Axis& axis) {
+      return axis.names == Texts{lowercase(def.redraws.back().name)};
+    });
   }
   return def;
 }

@@ -57,9 +57,10 @@ void bind_drafts(py::module_& module) {
 
   py::class_<Draft>(module, "Draft")
       .def(py::init<const std::string&>())
-      .def(py::init([](const py::dict& description, const py::function& start) {
-        return Draft(own_scenario_type(description, start));
-      }))
+      .def(py::init(
+          [](const py::dict& description, const py::function& start, const std::string& file) {
+            return Draft(own_scenario_type(description, start), file);
+          }))
       .def("describe",
            [](const Draft& draft) {
              return describe_json(*draft.registry.find(draft.experiment.sweep.scenario));

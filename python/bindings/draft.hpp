@@ -6,6 +6,7 @@
 #include <string>
 
 #include "files/experiment.hpp"
+#include "files/scenario_file.hpp"
 
 namespace feelbench::bindings {
 
@@ -16,9 +17,13 @@ struct Draft {
         source(name_or_path),
         experiment(Experiment::open(registry, name_or_path)) {}
 
-  /// For a scenario that is written in Python.
-  explicit Draft(ScenarioType type) : experiment{{.scenario = type.name}}, calls_python(true) {
+  /// For a scenario that is written in Python. An empty `file` is none.
+  Draft(ScenarioType type, const std::string& file)
+      : source(file), experiment{{.scenario = type.name}}, calls_python(true) {
     registry.add(std::move(type));
+    if (!file.empty()) {
+      experiment = read_scenario_file(registry, file);
+    }
   }
 
   Registry registry;

@@ -31,7 +31,7 @@ def parallel_env(
     render_mode: str | None = None,
     **params: Any,
 ) -> "ParallelEnv":
-    """A PettingZoo environment with an agent in every seat. The keywords are as for `Env`."""
+    """A PettingZoo environment with an agent in every seat. `Env` explains the keywords."""
     require("pettingzoo")
     from feelbench._parallel_env import ParallelEnv
 

@@ -14,7 +14,7 @@ from feelbench._extras import require
 from feelbench._match import Match
 from feelbench._players import Player, loaded, name_of
 from feelbench._policy import Policy
-from feelbench._statistics import estimate
+from feelbench._statistics import estimate_share
 from feelbench._train import WORLDS, Budget, worlds_for
 
 EXPLOIT = "exploit"
@@ -28,7 +28,7 @@ class Standings:
     payoffs: pd.DataFrame
     """The row's mean score against the column: 1 for a win, a half for a draw."""
     margins: pd.DataFrame
-    """Half of the 95% interval of each."""
+    """Half the width of each one's 95% interval, which is Wilson's."""
     nash: "pd.Series[float]"
     """A mixture of the players that none of them beats."""
     dominant: str | None
@@ -100,7 +100,7 @@ def _named(match: Match, players: Sequence[Player] | Mapping[str, Player]) -> di
         raise ValueError(f"an arena takes 2 to {MOST_PLAYERS} players, not {len(named)}")
     for name, player in named.items():
         try:
-            named[name] = player if player in match.bots else loaded(player)
+            named[name] = player if match.is_bot(player) else loaded(player)
         except FileNotFoundError:
             bots = ", ".join(match.bots) or "it has none"
             raise ValueError(f"'{player}' is neither a policy's file nor a bot ({bots})") from None
@@ -112,12 +112,15 @@ def _standings(
 ) -> Standings:
     payoffs = pd.DataFrame(0.5, names, names)
     margins = pd.DataFrame(0.0, names, names)
+    surely_beaten = dict.fromkeys(names, 0)
     for (row, column), by_seed in scores.items():
-        found = estimate(by_seed)
+        found = estimate_share(by_seed)
         payoffs.loc[row, column], payoffs.loc[column, row] = found["mean"], 1 - found["mean"]
-        margins.loc[row, column] = margins.loc[column, row] = found["ci_high"] - found["mean"]
-    surely_beaten = (payoffs - margins > 0.5).sum(axis=1)
-    dominant = next(iter(surely_beaten.index[surely_beaten == len(names) - 1]), None)
+        margin = (found["ci_high"] - found["ci_low"]) / 2
+        margins.loc[row, column] = margins.loc[column, row] = margin
+        surely_beaten[row] += found["ci_low"] > 0.5
+        surely_beaten[column] += found["ci_high"] < 0.5
+    dominant = next((name for name in names if surely_beaten[name] == len(names) - 1), None)
     return Standings(
         payoffs=payoffs, margins=margins, nash=_nash(payoffs), dominant=dominant, exploit=exploit
     )

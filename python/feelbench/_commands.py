@@ -7,7 +7,7 @@ import pandas as pd
 
 from feelbench._arena import arena
 from feelbench._compare import compare
-from feelbench._train import train
+from feelbench._train import claim_folder, train
 from feelbench._tune import tune
 from feelbench._verb import Parser, exit_code_of, range_or_list, settings_of, tell
 
@@ -47,6 +47,8 @@ def _tune() -> int:
     if not search:
         raise ValueError("name at least one parameter with --search")
     out = flags.out or flags.file.with_name(f"{flags.file.stem}_tuned.toml")
+    if not flags.out and Path(out).exists():
+        raise ValueError(f"'{out}' exists; to replace it, name it with -o")
     found = tune(
         flags.file, search, trials=flags.trials, seed=flags.seed, threads=flags.threads, out=out
     )
@@ -108,12 +110,16 @@ def _arena() -> int:
     parser.add_argument("--minutes", metavar="M", type=float, default=5, help="For that (5)")
     parser.add_argument("--threads", metavar="N", type=int, help="One per core by default")
     parser.add_argument(
-        "-o", "--out", metavar="FOLDER", type=Path, help="For the tables as CSV, and the exploit"
+        "-o",
+        "--out",
+        metavar="FOLDER",
+        type=Path,
+        help="New or empty, for the tables and the exploit",
     )
     flags = vars(parser.parse_intermixed_args())
     out, params = flags.pop("out"), settings_of("--set", flags.pop("set"))
     if out:
-        out.mkdir(parents=True, exist_ok=True)
+        claim_folder(out)
     found = arena(flags.pop("scenario"), flags.pop("players") or None, params=params, **flags)
     print("The row's score against the column, with half of its 95% interval:")
     cells = found.payoffs.map("{:.2f}".format) + " ±" + found.margins.map("{:.2f}".format)

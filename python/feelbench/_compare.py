@@ -1,13 +1,15 @@
 """Paired differences between result tables."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from feelbench import _native
 from feelbench._arguments import StrPath
-from feelbench._catalogue import describe
+from feelbench._catalogue import describe, scenarios
 from feelbench._players import names_in
 from feelbench._results import load_results
 from feelbench._statistics import estimate
@@ -70,7 +72,10 @@ def _episodes(table: pd.DataFrame | StrPath) -> pd.DataFrame:
 
 def _parameters_of(table: pd.DataFrame) -> list[str]:
     stored = table.attrs.get("parameters")
-    return list(stored or names_in(describe(table["scenario"].iloc[0]), "parameters"))
+    name = table["scenario"].iloc[0]
+    if not stored and name not in scenarios():
+        raise ValueError(f"a table of {name} needs its .json beside it, to tell its parameters")
+    return list(stored or names_in(describe(name), "parameters"))
 
 
 def _varies(table: pd.DataFrame, name: str) -> bool:
@@ -93,13 +98,24 @@ def _paired(first: pd.DataFrame, second: pd.DataFrame, keys: list[str]) -> pd.Da
     for name in keys:
         if name not in first or name not in second:
             raise ValueError(f"only one of the tables has a column for {name}, which it sweeps")
+        if first[name].dtype.kind == second[name].dtype.kind == "f":
+            second = second.assign(**{name: _unrounded(second[name], first[name])})
     on = [*keys, "seed"]
     if first.duplicated(on).any() or second.duplicated(on).any():
         raise ValueError("a table has two rows with the same point and seed")
     pairs = first.merge(second, on=on, suffixes=("_a", "_b"))
     if pairs.empty:
         raise ValueError("the tables have no point and seed in common")
+    if unpaired := len(first) + len(second) - 2 * len(pairs):
+        warnings.warn(f"{unpaired} rows have no partner, and are left out", stacklevel=3)
     return pairs
+
+
+def _unrounded(values: "pd.Series[float]", known: "pd.Series[float]") -> "pd.Series[float]":
+    """A spreadsheet may have saved either with fewer digits."""
+    index = pd.Index(known.unique()).sort_values()
+    nearest = index[index.get_indexer(pd.Index(values), "nearest")].to_numpy()
+    return values.mask(np.isclose(values, nearest, rtol=1e-7, atol=0), nearest)
 
 
 def _differences(
@@ -110,7 +126,7 @@ def _differences(
         columns = {name: (first[both], second[both])}
     else:
         outcomes = sorted({*first.dropna(), *second.dropna()})
-        columns = {f"{name}_{it}_share": (first == it, second == it) for it in outcomes}
+        columns = {f"{name}_{it}_share": (first[both] == it, second[both] == it) for it in outcomes}
     rows = []
     for label, (a, b) in columns.items():
         found = estimate(b.astype(float) - a.astype(float))

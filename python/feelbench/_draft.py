@@ -31,7 +31,8 @@ class Draft(_native.Draft):
         policy: Players = None,
     ) -> None:
         if isinstance(scenario, type) and issubclass(scenario, Scenario):
-            super().__init__(description_of(scenario), functools.partial(Hooks, scenario))
+            start = functools.partial(Hooks, scenario)
+            super().__init__(description_of(scenario), start, text_of(scenario._file))
         elif isinstance(scenario, Scenario):
             raise ValueError(f"pass the class {type(scenario).__name__}, not an instance of it")
         else:
@@ -49,6 +50,11 @@ class Draft(_native.Draft):
     def description(self) -> dict[str, Any]:
         described: dict[str, Any] = json.loads(self.describe())
         return described
+
+    def metadata(self) -> dict[str, Any]:
+        """What its table of episodes would have. This checks every point."""
+        found: dict[str, Any] = json.loads(_native.Job(self).metadata(False))
+        return found
 
     def settings_of(self, params: Mapping[str, Any]) -> list[tuple[bytes, bytes]]:
         return [(text_of(name), self.value_of(name, value)) for name, value in params.items()]

@@ -1,7 +1,7 @@
 """Gymnasium environments."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -32,7 +32,7 @@ class Env(gymnasium.Env[NDArray[np.float32], ArrayLike]):
         params: Any other keyword sets a parameter.
     """
 
-    metadata: ClassVar[dict[str, Any]] = {"render_modes": RENDER_MODES, "render_fps": 60}  # type: ignore[misc]
+    metadata = {"render_modes": RENDER_MODES}  # noqa: RUF012
 
     def __init__(
         self,
@@ -47,6 +47,7 @@ class Env(gymnasium.Env[NDArray[np.float32], ArrayLike]):
         check_render_mode(render_mode)
         self.render_mode = render_mode
         self._worlds = Worlds(scenario, params, [seat], redraw, policy)
+        self.metadata = {**self.metadata, "render_fps": self._worlds.render_fps}
         self._seat = self._worlds.seats[0]
         self._terms = names_in(self._seat, "rewards")
         self._shape = (len(self._seat["actions"]),)

@@ -6,13 +6,15 @@ from typing import Any
 import pandas as pd
 
 from feelbench._catalogue import describe
-from feelbench._draft import AnyScenario
+from feelbench._draft import AnyScenario, Draft
 from feelbench._players import Player, names_in
 from feelbench._sweep import sweep
 
 
 def has_winner(description: dict[str, Any]) -> bool:
-    return len(description["seats"]) > 1 and "winner" in names_in(description, "metrics")
+    seats = names_in(description, "seats")[:2]
+    choices = {it["name"]: it["choices"] for it in description["metrics"]}.get("winner", [])
+    return len(seats) == 2 and set(seats) <= set(choices)
 
 
 class Match:
@@ -24,17 +26,22 @@ class Match:
             raise ValueError(
                 f"{description['name']} needs two seats, and a metric winner that names one of them"
             )
+        if Draft(scenario, None, params).metadata()["script"] is not None:
+            raise ValueError("the file's script would take the place of a player; remove it")
         self.scenario = scenario
         self.seats = description["seats"][:2]
         choices = {it["name"]: it["choices"] for it in description["parameters"]}
         self.bots: list[str] = choices.get(self.seats[0]["bot_parameter"], [])
         self.params = {"tops": 2, **params} if description["name"] == "top_battle" else dict(params)
 
+    def is_bot(self, player: Player) -> bool:
+        return isinstance(player, str) and player.lower() in self.bots
+
     def seating(self, players: Mapping[int, Player]) -> tuple[dict[str, Any], dict[str, Player]]:
         """The parameters and policies that put these players in the seats with these indices."""
         params, policies = dict(self.params), {}
         for index, player in players.items():
-            if isinstance(player, str) and player in self.bots:
+            if self.is_bot(player):
                 params[self.seats[index]["bot_parameter"]] = player
             else:
                 policies[self.seats[index]["name"]] = player

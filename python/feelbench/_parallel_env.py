@@ -34,8 +34,12 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
         check_render_mode(render_mode)
         self.render_mode = render_mode
         description = describe(scenario)
-        self.metadata = {"name": description["name"], "render_modes": RENDER_MODES}
         self._worlds = Worlds(scenario, params, names_in(description, "seats"), redraw, None)
+        self.metadata = {
+            "name": description["name"],
+            "render_modes": RENDER_MODES,
+            "render_fps": self._worlds.render_fps,
+        }
         self._seats = {seat["name"]: seat for seat in self._worlds.seats}
         self._action_spaces = {name: action_space_of(it) for name, it in self._seats.items()}
         self._observation_spaces = {n: observation_space_of(it) for n, it in self._seats.items()}
@@ -60,7 +64,7 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
     ) -> tuple[_ByAgent, _ByAgent]:
         # PettingZoo's contract is that any option is taken.
         known = names_in(self._worlds.description, "parameters")
-        settings = {name: value for name, value in (options or {}).items() if name in known}
+        settings = {name: value for name, value in (options or {}).items() if name.lower() in known}
         for name in (options or {}).keys() - settings.keys():
             warnings.warn(f"the option {name!r} is no parameter, and is ignored", stacklevel=2)
         self._worlds.reset(0, seed, settings, self._random)

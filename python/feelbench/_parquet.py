@@ -4,10 +4,10 @@ A Parquet file is unreadable until it is closed, so rows stream to a CSV journal
 killed run can be resumed from.
 """
 
+import json
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -37,15 +37,17 @@ def read_parquet(path: StrPath) -> pd.DataFrame:
 
 
 def through_journal(
-    out: StrPath, tabulate: Callable[[Path], _Outcome], resumed: dict[str, Any] | None
+    out: StrPath, tabulate: Callable[[Path], _Outcome], resumed: _native.Job | None, summary: bool
 ) -> _Outcome:
-    """`resumed` is the metadata of the sweep, if it is to keep what an earlier run left."""
+    """`resumed` is the sweep, if it is to keep what an earlier run left."""
     require("parquet")
-    journal, partial = Path(f"{out}.csv"), Path(f"{out}.partial")
+    journal, partial = Path(f"{out}.journal.csv"), Path(f"{out}.partial")
     if resumed is not None and Path(out).exists() and not journal.exists():
         finished = read_parquet(out)
-        if finished.attrs != resumed:
+        if finished.attrs != json.loads(resumed.metadata(summary)):
             raise ValueError(f"cannot resume '{out}': it is from a different sweep")
+        if not summary and finished["state_hash"].iloc[-1] != _last_hash(resumed):
+            raise ValueError(f"cannot resume '{out}': its last episode now gives another result")
         return finished, []
     table, failures = tabulate(journal)
     table.to_parquet(partial, index=False)
@@ -53,3 +55,7 @@ def through_journal(
     journal.unlink()
     Path(f"{journal}.json").unlink()
     return table, failures
+
+
+def _last_hash(job: _native.Job) -> str:
+    return f"h{job.play_rows(job.episodes() - 1, job.episodes())[1][0]:016x}"

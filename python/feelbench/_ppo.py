@@ -100,6 +100,7 @@ class _Supervisor(BaseCallback):
 
     def save(self, path: Path) -> None:
         assert self._folder
+        path.parent.mkdir(exist_ok=True)
         self.policy().save(path)
         self.curve().to_csv(self._folder / "curve.csv", index=False, float_format="%.9g")
 

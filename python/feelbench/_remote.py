@@ -44,7 +44,7 @@ class _Chunk:
 
 
 def versions() -> dict[str, str]:
-    found: dict[str, str] = json.loads(_native.Job(Draft("jump")).metadata(False))["versions"]
+    found: dict[str, str] = Draft("jump").metadata()["versions"]
     return found
 
 
@@ -120,7 +120,7 @@ def _chunks(scenario: AnyScenario, draft: Draft, job: _native.Job, first: int) -
         points = [dict(job.given_at(i)) for i in range(start // seeds, (stop - 1) // seeds + 1)]
         used = {point[name] for point in points for name in paths & point.keys()}
         yield _Chunk(
-            scenario=scenario if isinstance(scenario, type) else metadata["scenario"],
+            scenario=scenario.with_file("") if isinstance(scenario, type) else metadata["scenario"],
             points=points,
             seeds=seeds,
             first_seed=metadata["first_seed"],

@@ -5,11 +5,12 @@ import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, TypeVar, cast
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from feelbench._arguments import StrPath
 from feelbench._native import Canvas, World
 
 _Value = TypeVar("_Value", bool, int, float, str)
@@ -90,6 +91,7 @@ class Scenario:
 
     seats: ClassVar[Sequence[Seat]] = ()
     _defaults: ClassVar[dict[str, Any]] = {}
+    _file: ClassVar[StrPath] = ""
 
     world: World
     """The episode's. It is there from `build` on, and refuses all use once the episode is gone."""
@@ -98,6 +100,11 @@ class Scenario:
     def __init_subclass__(cls, **defaults: Any) -> None:
         super().__init_subclass__()
         cls._defaults = cls._defaults | defaults
+
+    @classmethod
+    def with_file(cls, path: StrPath) -> type[Self]:
+        """This scenario under a scenario file, which names it in snake_case."""
+        return cast(type[Self], type(cls.__name__, (cls,), {"_file": path, "__doc__": cls.__doc__}))
 
     def build(self) -> None:
         """Fills the empty world."""
@@ -134,9 +141,14 @@ class Scenario:
 
 
 def declarations(scenario: type[Scenario]) -> dict[str, Declared]:
-    """Those of its base classes come first."""
-    members = {name: v for base in reversed(scenario.__mro__) for name, v in vars(base).items()}
-    found = {name: value for name, value in members.items() if isinstance(value, Declared)}
+    """Those of its base classes come first. A plain value in a subclass is a new default."""
+    found: dict[str, Declared] = {}
+    for base in reversed(scenario.__mro__):
+        for name, value in vars(base).items():
+            if isinstance(value, Declared):
+                found[name] = value
+            elif old := found.get(name):
+                found[name] = Declared(old.section, value, old.record | {"default": str(value)})
     for name in found.keys() & {*dir(Scenario), *inspect.get_annotations(Scenario)}:
         raise ValueError(f"{scenario.__name__}.{name} hides a part of fb.Scenario; rename it")
     return found

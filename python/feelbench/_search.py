@@ -1,8 +1,10 @@
 """The ranges of parameters that a search covers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
+
+import numpy as np
 
 from feelbench import _native
 from feelbench._draft import AnyScenario, Draft
@@ -40,9 +42,12 @@ def dimensions_of(
     for name, given in (search if isinstance(search, Mapping) else dict.fromkeys(search)).items():
         declared = description["parameters"][_native.find_name("parameter", name.encode(), names)]
         dimension = _dimension_of(declared, given)
-        for value in dimension.choices or (dimension.low, dimension.high):
-            _native.Job(Draft(scenario, None, {**params, name: value}))
-        dimensions.append(dimension)
+        accepted = tuple(
+            Draft(scenario, None, {**params, name: value}).metadata()["parameters"][dimension.name]
+            for value in dimension.choices or (dimension.low, dimension.high)
+        )
+        is_plain = dimension.choices and declared["type"] not in ("path", "tree")
+        dimensions.append(replace(dimension, choices=accepted) if is_plain else dimension)
     return dimensions
 
 
@@ -55,6 +60,6 @@ def _dimension_of(declared: dict[str, Any], given: Any) -> Dimension:
         return Dimension(name, ends[0], ends[1], kind == "int")
     if given is None:
         given = [False, True] if kind == "bool" else declared["choices"]
-    if not isinstance(given, list | tuple) or not given:
+    if not isinstance(given, list | tuple | range | np.ndarray) or len(given) == 0:
         raise ValueError(f"{name} needs a list of values to choose among, or a (low, high)")
     return Dimension(name, choices=tuple(given))

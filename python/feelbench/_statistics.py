@@ -1,9 +1,14 @@
 """Means with their intervals."""
 
+import math
+from statistics import NormalDist
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from feelbench import _native
+
+_Z = NormalDist().inv_cdf(0.975)
 
 
 def estimate(values: ArrayLike) -> dict[str, float]:
@@ -13,3 +18,13 @@ def estimate(values: ArrayLike) -> dict[str, float]:
     mean = float(numbers.mean()) if len(numbers) else np.nan
     margin = _native.margin(numbers)
     return {"count": len(numbers), "mean": mean, "ci_low": mean - margin, "ci_high": mean + margin}
+
+
+def estimate_share(scores: ArrayLike) -> dict[str, float]:
+    """The same for scores from 0 to 1, by Wilson's interval, which a run of wins does not close."""
+    count, mean = np.size(scores), float(np.asarray(scores, np.float64).mean())
+    pull = _Z**2 / count
+    middle = (mean + pull / 2) / (1 + pull)
+    margin = math.sqrt(pull * (mean * (1 - mean) + pull / 4)) / (1 + pull)
+    low, high = abs(round(middle - margin, 12)), round(middle + margin, 12)
+    return {"count": count, "mean": mean, "ci_low": low, "ci_high": high}

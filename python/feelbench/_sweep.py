@@ -72,8 +72,7 @@ def sweep(
     fetch = None if executor is None else fetcher(executor, scenario, draft, job)
     tabulate = functools.partial(_tabulate, job, bool(resume), bool(summary), threads, fetch)
     if out is not None and is_parquet(out):
-        wanted = json.loads(job.metadata(bool(summary))) if resume else None
-        table, failures = through_journal(out, tabulate, wanted)
+        table, failures = through_journal(out, tabulate, job if resume else None, bool(summary))
     else:
         table, failures = tabulate(out)
     for failure in failures:

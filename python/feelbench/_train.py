@@ -76,22 +76,25 @@ def train(
     metric = check_metric(describe(scenario), metric)
     if not seats or test_seeds < 1:
         raise ValueError("training needs at least one seat, and one test seed")
+    if not 0 <= seed < 2**32:
+        raise ValueError(f"seed must be from 0 to {2**32 - 1}, not {seed}")
     parts = [
         worlds_for(scenario, WORLDS // len(seats), seat, params, redraw=redraw, threads=threads)
         for seat in seats
     ]
     first = start if start is None or isinstance(start, Policy) else load_policy(start)
-    folder = None if out is None else _claim(Path(out))
+    folder = None if out is None else claim_folder(Path(out))
     policy, curve = learn(parts, budget, seed, first, folder)
     training = Training(
         policy=policy,
         curve=curve,
-        transfer=transfer_table(scenario, policy, params, seats, metric, test_seeds),
-        rivals=rival_table(scenario, policy, params, test_seeds),
+        transfer=transfer_table(scenario, policy, params, seats, metric, test_seeds, threads),
+        rivals=rival_table(scenario, policy, params, test_seeds, threads),
     )
     if folder is not None:
-        settings = {"params": params, "redraw": redraw, "seats": list(seats), "seed": seed}
-        _write(folder, training, {"minutes": minutes, "steps": steps, "start": start, **settings})
+        episodes = {"params": params, "redraw": redraw, "seats": list(seats), "seed": seed}
+        scoring = {"metric": metric, "test_seeds": test_seeds}
+        _write(folder, training, {**vars(budget), "start": start, **episodes, **scoring})
     return training
 
 
@@ -116,10 +119,10 @@ def worlds_for(
     return VectorEnv(scenario, count, autoreset_mode=mode, seat=seat, **options, **params)
 
 
-def _claim(folder: Path) -> Path:
+def claim_folder(folder: Path) -> Path:
     if folder.is_dir() and any(folder.iterdir()):
         raise ValueError(f"'{folder}' is not empty; name a new folder, so that nothing is lost")
-    (folder / "checkpoints").mkdir(parents=True)
+    folder.mkdir(parents=True, exist_ok=True)
     return folder
 
 

@@ -11,7 +11,7 @@ from feelbench._draft import AnyScenario, Draft
 from feelbench._match import Match, has_winner
 from feelbench._players import RANDOM_INPUT, find_seat
 from feelbench._policy import Policy
-from feelbench._statistics import estimate
+from feelbench._statistics import estimate, estimate_share
 from feelbench._sweep import sweep
 
 ENGINES = ["box2d", "bullet"]
@@ -30,7 +30,7 @@ def _engines_for(scenario: AnyScenario, params: Mapping[str, Any]) -> list[str]:
     usable = []
     for engine in ENGINES:
         try:
-            _native.Job(Draft(scenario, None, {**params, "engine": engine}))
+            Draft(scenario, None, {**params, "engine": engine}).metadata()
             usable.append(engine)
         except ValueError:
             continue
@@ -44,37 +44,45 @@ def transfer_table(
     seats: Sequence[str | int],
     metric: str,
     seeds: int,
+    threads: int | None,
 ) -> pd.DataFrame:
     names = [find_seat(seat, describe(scenario)["seats"])["name"] for seat in seats]
     grid = {"engine": _engines_for(scenario, params), "fps": FRAME_RATES}
     # A capture would take the place of every frame rate.
-    steady = {name: value for name, value in params.items() if not name.startswith("capture")}
+    steady = {name: value for name, value in params.items() if "capture" not in name.lower()}
+    steady["capture"] = ""
+    score, summarise = ("won", estimate_share) if metric == "winner" else (metric, estimate)
     rows = []
     for label, player in {"policy": policy, "bot": None, RANDOM_INPUT: RANDOM_INPUT}.items():
         tables = []
         for name in names:
             seated = None if player is None else {name: player}
-            table = sweep(scenario, grid, params=steady, seeds=seeds, policy=seated)
+            table = sweep(
+                scenario, grid, params=steady, seeds=seeds, policy=seated, threads=threads
+            )
             scores = table[metric] == name if metric == "winner" else table[metric]
             tables.append(table.assign(score=scores.astype(float)))
         by_seed = pd.concat(tables).groupby(["engine", "fps", "seed"])["score"].mean()
         for (engine, fps), scores in by_seed.groupby(["engine", "fps"]):
             point = {"player": label, "engine": engine, "fps": fps}
-            rows.append(
-                point | {"score": "won" if metric == "winner" else metric} | estimate(scores)
-            )
+            rows.append(point | {"score": score} | summarise(scores))
     return pd.DataFrame(rows)
 
 
 def rival_table(
-    scenario: AnyScenario, policy: Policy, params: Mapping[str, Any], seeds: int
+    scenario: AnyScenario,
+    policy: Policy,
+    params: Mapping[str, Any],
+    seeds: int,
+    threads: int | None,
 ) -> pd.DataFrame | None:
-    if not has_winner(describe(scenario)):
+    draft = Draft(scenario, None, params)
+    if not has_winner(draft.description) or draft.metadata()["script"] is not None:
         return None
     rows = []
     for engine in _engines_for(scenario, params):
         match = Match(scenario, {**params, "engine": engine})
         for bot in match.bots:
-            won = (match.play(policy, bot, seeds) == 1).mean(axis=1)
-            rows.append({"rival": bot, "engine": engine, "score": "won"} | estimate(won))
+            won = (match.play(policy, bot, seeds, threads=threads) == 1).mean(axis=1)
+            rows.append({"rival": bot, "engine": engine, "score": "won"} | estimate_share(won))
     return pd.DataFrame(rows) if rows else None

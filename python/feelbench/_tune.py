@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from feelbench import _native
 from feelbench._arguments import StrPath
-from feelbench._draft import Draft
+from feelbench._draft import AnyScenario, Draft
 from feelbench._extras import require
 from feelbench._results import parse_table
 from feelbench._search import Dimension, Search, dimensions_of
@@ -37,7 +37,7 @@ class Tuning:
 
 
 def tune(
-    file: StrPath,
+    file: AnyScenario,
     search: Search,
     /,
     *,
@@ -52,7 +52,7 @@ def tune(
     names one. The best set is then checked on seeds that the search never saw.
 
     Args:
-        file: A scenario file.
+        file: A scenario file, or `YourScenario.with_file(path)`.
         search: Names, or a dict of `(low, high)` or of lists of choices.
         trials: The most sets to try. It stops at one that is well within every target.
         seed: Of the search.
@@ -65,7 +65,7 @@ def tune(
     experiment = _Experiment(file, threads)
     dimensions = dimensions_of(file, search, {})
     if out is not None:
-        _check_out(Path(out), Path(file))
+        _check_out(Path(out), experiment.path)
     tried = _search(experiment, dimensions, trials, seed)
     best = min(tried, key=lambda trial: trial["miss"])
     params = {it.name: best[it.name] for it in dimensions}
@@ -77,18 +77,22 @@ def tune(
 
 
 class _Experiment:
-    def __init__(self, file: StrPath, threads: int | None) -> None:
-        self._file, self._threads = Path(file), None if threads is None else str(threads).encode()
+    def __init__(self, file: AnyScenario, threads: int | None) -> None:
+        self._file, self._threads = file, None if threads is None else str(threads).encode()
         draft = Draft(file)
         self._parameters = {it["name"]: it for it in draft.description["parameters"]}
         self._targets = [Target(it[0].lower(), *it[1:]) for it in draft.expectations()]
         if not self._targets:
-            raise ValueError(f"'{file}' must be a scenario file with an [expect] to aim at")
-        self._document = _lowered(tomllib.loads(self._file.read_text("utf-8-sig")))
+            raise ValueError(
+                "tuning needs a scenario file with an [expect] to aim at; "
+                "for a class, pass YourScenario.with_file(path)"
+            )
+        self.path = Path(file._file if isinstance(file, type) else file)
+        self._document = _lowered(tomllib.loads(self.path.read_text("utf-8-sig")))
         self._document |= {key: _lowered(self._document.get(key, {})) for key in ("set", "sweep")}
         named = "engine" in self._document["set"] | self._document["sweep"]
         self._grid = {} if named else {"engine": ["box2d", "bullet"]}
-        metadata = json.loads(_native.Job(draft).metadata(False))
+        metadata = draft.metadata()
         self._seeds, self._first_seed = metadata["seeds"], metadata["first_seed"]
 
     def _run(self, params: Mapping[str, Any], seeds: int, first_seed: int) -> pd.DataFrame:
@@ -110,20 +114,23 @@ class _Experiment:
     def write(self, params: Mapping[str, Any], out: Path) -> None:
         import tomli_w
 
-        def moved(name: str, value: Any) -> Any:
+        def moved(name: str, value: Any, folder: Path) -> Any:
             if isinstance(value, list):
-                return [moved(name, item) for item in value]
-            if self._parameters[name]["type"] != "path" or not value or Path(value).is_absolute():
+                return [moved(name, item, folder) for item in value]
+            if self._parameters[name]["type"] != "path" or not value:
                 return value
-            return os.path.relpath(self._file.parent / value, out.parent)
+            is_absolute = Path(value).is_absolute()
+            return os.fspath(value) if is_absolute else os.path.relpath(folder / value, out.parent)
 
         tables = {
             key: {
-                n: moved(n, v) for n, v in (extra | self._document[key]).items() if n not in params
+                name: moved(name, value, self.path.parent)
+                for name, value in (extra | self._document[key]).items()
+                if name not in params
             }
             for key, extra in (("set", {}), ("sweep", self._grid))
         }
-        tables["set"] |= params
+        tables["set"] |= {name: moved(name, value, Path()) for name, value in params.items()}
         out.write_text(tomli_w.dumps(self._document | tables), "utf-8")
 
 

@@ -31,7 +31,7 @@ class VectorEnv(vector.VectorEnv[_Array, ArrayLike, _Array]):
     environments, for any number of `threads`, which is by default one per core.
     """
 
-    metadata = {"render_modes": RENDER_MODES, "render_fps": 60}  # noqa: RUF012
+    metadata = {"render_modes": RENDER_MODES}  # noqa: RUF012
 
     def __init__(
         self,
@@ -49,8 +49,11 @@ class VectorEnv(vector.VectorEnv[_Array, ArrayLike, _Array]):
         check_render_mode(render_mode)
         self.render_mode = render_mode
         mode = AutoresetMode(autoreset_mode)
-        self.metadata = {**self.metadata, "autoreset_mode": mode}
         self._worlds = Worlds(scenario, params, [seat], redraw, policy, num_envs, mode, threads)
+        self.metadata = self.metadata | {
+            "autoreset_mode": mode,
+            "render_fps": self._worlds.render_fps,
+        }
         self._is_same_step = mode == AutoresetMode.SAME_STEP
         own = self._worlds.seats[0]
         self._shape = (num_envs, len(own["actions"]))

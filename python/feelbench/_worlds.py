@@ -47,6 +47,8 @@ class Worlds:
         self.batch = _native.Batch(draft, count, names, redraws, _MODES.index(mode), threads)
         tell_about(self.batch.assets(), self.batch.warnings())
         self.count = count
+        self._metadata = draft.metadata()
+        self.render_fps = float(np.mean(self._metadata["parameters"]["fps"]))
         self.measures = [
             *self.description["metrics"],
             {"name": "steps", "type": "int", "choices": []},
@@ -59,16 +61,24 @@ class Worlds:
     def __getstate__(self) -> tuple[Any, ...]:
         started = np.flatnonzero(self._has_started).tolist()
         histories = {world: self.batch.history(world) for world in started}
-        return self._arguments, self._draft.arrays, histories
+        return self._arguments, self._draft.arrays, histories, self._fingerprint()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        arguments, arrays, histories = state
+        arguments, arrays, histories, fingerprint = state
         Worlds.__init__(self, *arguments)
         for array in arrays.values():
             self._draft.value_of("capture" if array.ndim == 1 else "heightmap", array)
         for world, history in histories.items():
             self.batch.reset(world, *history)
             self._has_started[world] = True
+        if self._fingerprint() != fingerprint:
+            raise RuntimeError(
+                "the copy of the environment differs: its files or feelbench have changed, or "
+                "a policy or scenario does not repeat from its seed"
+            )
+
+    def _fingerprint(self) -> tuple[dict[str, Any], bytes]:
+        return self._metadata, self.batch.observations().tobytes()
 
     def reset(
         self, world: int, seed: int | None, options: Mapping[str, Any], random: np.random.Generator

@@ -85,7 +85,17 @@ def test_the_tune_command_writes_a_file_that_passes_from_its_new_folder(cli):
     )
     assert "FAILED" not in cli("run out/hop.toml").stderr
     assert "FAILED" in cli("tune hop.toml --search stick --trials 3", code=1).stderr
+    assert "name it with -o" in cli("tune hop.toml --search stick", code=2).stderr
     assert "is the input" in cli("tune hop.toml --search stick -o hop.toml", code=2).stderr
+
+
+def test_tuned_choices_are_written_as_the_file_needs_them():
+    Path("frames.txt").write_text("16\n20\n")
+    Path("hop.toml").write_text(HOP)
+    Path("out").mkdir()
+    search = {"capture": [Path("frames.txt")], "target_apex_m": np.array([2]), "stick": ["0"]}
+    assert fb.tune("hop.toml", search, trials=1, out="out/hop.toml").params["stick"] == 0
+    assert fb.sweep("out/hop.toml")["apex_px"].mean() == pytest.approx(100, abs=1)
 
 
 def test_a_mean_must_hold_at_every_point_and_not_only_over_all():
@@ -128,13 +138,32 @@ def test_two_tables_are_paired_by_point_and_seed_whatever_their_order():
         )
         for it in (2, 3)
     )
-    found = fb.compare(low, high[::-1][2:], metrics=["apex_m"])
+    with pytest.warns(UserWarning, match="2 rows have no partner"):
+        found = fb.compare(low, high[::-1][2:], metrics=["apex_m"])
     assert found["count"].tolist() == [9, 7]
     assert found["difference"].tolist() == pytest.approx([1, 1], abs=0.001)
     with pytest.raises(ValueError, match="no point and seed in common"):
         fb.compare(low, high.assign(seed=high["seed"] + 9))
     with pytest.raises(ValueError, match="engine must have two values"):
         fb.compare(low)
+
+
+def test_rounded_points_still_pair_and_missing_outcomes_do_not():
+    table = fb.sweep("jump", {"fps": [100 / 3, 200 / 3]}, seeds=4)
+    saved = table.round({"fps": 8}).assign(outcome=table["outcome"].where(table["seed"] < 3))
+    found = fb.compare(table, saved, metrics=["outcome"])
+    assert found[["count", "difference"]].to_numpy().tolist() == [[3, 0], [3, 0]]
+
+
+def test_arena_refuses_games_whose_winner_would_not_be_a_player():
+    class Misnamed(Roshambo):
+        winner = fb.metric(choices=["p1", "p2"])
+
+    with pytest.raises(ValueError, match="names one of them"):
+        fb.arena(Misnamed, HANDS)
+    Path("duel.toml").write_text('scenario = "sword_duel"\n[[script]]\nat_s = 0\nmove = 1')
+    with pytest.raises(ValueError, match="script would take the place"):
+        fb.arena("duel.toml")
 
 
 def test_arena_finds_the_known_mixtures_of_rock_paper_scissors():
@@ -145,20 +174,24 @@ def test_arena_finds_the_known_mixtures_of_rock_paper_scissors():
     # Each hand's share is in proportion to the stake between the other two.
     skewed = fb.arena(Roshambo, HANDS, params={"rock_luck": 0.5})
     assert skewed.nash.tolist() == pytest.approx([0.4, 0.2, 0.4])
-    assert skewed.margins.loc["rock", "scissors"] == pytest.approx(0.05, abs=0.001)
+    low, high = stats.binomtest(75, 100).proportion_ci(method="wilson")
+    assert skewed.margins.loc["rock", "scissors"] == pytest.approx((high - low) / 2)
 
 
 def test_arena_flags_a_planted_overpowered_strategy():
-    found = fb.arena(Roshambo, HANDS | {"cheat": lambda _: [0, 1]}, seeds=5)
+    players = HANDS | {"cheat": lambda _: [0, 1]}
+    assert fb.arena(Roshambo, players, seeds=2).dominant is None  # Two wins can be luck.
+    found = fb.arena(Roshambo, players, seeds=5)
     assert found.dominant == "cheat"
     assert found.nash["cheat"] == 1
 
 
 def test_the_arena_command_plays_bots_from_both_sides(cli):
-    done = cli("arena sword_duel spinner idle random_input --seeds 4 --set duration_s=20 -o out")
-    assert "spinner is dominant" in done.stdout
+    done = cli("arena sword_duel Spinner idle random_input --seeds 4 --set duration_s=20 -o out")
+    assert "Spinner is dominant" in done.stdout
     payoffs = pd.read_csv("out/payoffs.csv", index_col="player").to_numpy()
     assert np.array_equal(payoffs + payoffs.T, np.ones((3, 3)))
+    assert "is not empty" in cli("arena sword_duel -o out", code=2).stderr
     assert "nor a bot (spinner," in cli("arena sword_duel spiner idle", code=2).stderr
     assert "needs two seats" in cli("arena jump", code=2).stderr
 

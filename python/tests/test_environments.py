@@ -1,6 +1,7 @@
 import copy
 import multiprocessing
 import pickle
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -110,6 +111,21 @@ def test_a_copy_goes_on_exactly_as_the_original(clone, maker, name):
     actions = random_actions(env, 100, seed=1)
     assert data_equivalence(play(env, actions), play(twin, actions), exact=True)
     assert data_equivalence(env.reset(), twin.reset(), exact=True)
+
+
+def test_a_copy_that_cannot_be_exact_is_refused():
+    random = np.random.default_rng(0)
+    env = fb.Env("sword_duel", policy={"right": lambda _: random.uniform(-1, 1, 4)})
+    env.reset(seed=0)
+    play(env, random_actions(env, 5))
+    with pytest.raises(RuntimeError, match="does not repeat"):
+        copy.deepcopy(env)
+    Path("hop.toml").write_text('scenario = "jump"\n[set]\nfps = 30')
+    pickled = pickle.dumps(env := fb.Env("hop.toml"))
+    assert env.metadata["render_fps"] == 30
+    Path("hop.toml").write_text('scenario = "jump"')
+    with pytest.raises(RuntimeError, match="have changed"):
+        pickle.loads(pickled)
 
 
 @pytest.mark.parametrize("threads", [1, 2, 5])

@@ -118,3 +118,9 @@ def test_a_broken_run_resumes_with_only_what_is_left(out):
         assert fb.sweep("jump", GRID, seeds=64, out=out, executor=pool, resume=True).equals(whole)
     with pytest.raises(ValueError, match="a different sweep"):
         fb.sweep("jump", GRID, seeds=65, out=out, resume=True)
+
+
+def test_a_finished_parquet_file_is_not_taken_for_that_of_a_changed_policy():
+    fb.sweep("jump", policy=lambda _: [0, 1], out="table.parquet")
+    with pytest.raises(ValueError, match="another result"):
+        fb.sweep("jump", policy=lambda _: [0, 0], out="table.parquet", resume=True)

@@ -2,6 +2,7 @@ import io
 import math
 import runpy
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -82,6 +83,30 @@ def test_a_class_gets_every_clock_and_its_declarations_checked():
 def test_a_name_that_is_taken_is_refused(name):
     with pytest.raises(ValueError, match=name):
         fb.describe(type("Clash", (fb.Scenario,), {name: fb.parameter(1.0)}))
+
+
+def test_a_choice_that_a_table_could_not_give_back_is_refused():
+    with pytest.raises(ValueError, match="'PID' must be in lower case"):
+        fb.describe(type("Loud", (fb.Scenario,), {"law": fb.parameter("PID", choices=["PID"])}))
+
+
+def test_a_subclass_can_change_a_default():
+    class Soft(Hover):
+        damping = 20.0
+
+    assert fb.run(Soft) == fb.run(Hover, damping=20) != fb.run(Soft, damping=6)
+
+
+def test_a_class_takes_a_scenario_file_and_so_can_be_tuned():
+    Path("calm.toml").write_text(
+        'scenario = "hover"\n[set]\nduration_s = 1\n[expect]\npeak_m = { min = 1.04, max = 1.08 }'
+    )
+    assert fb.tune(Hover.with_file("calm.toml"), {"damping": (4, 12)}, out="tuned.toml").passed
+    with ThreadPoolExecutor(1) as pool:
+        table = fb.sweep(Hover.with_file("tuned.toml"), executor=pool)
+    assert table["peak_m"].between(1.04, 1.08).tolist() == [True, True]
+    with pytest.raises(ValueError, match="with_file"):
+        fb.tune(Hover, ["damping"])
 
 
 def test_an_exception_arrives_with_its_traceback():

@@ -23,12 +23,16 @@ def test_a_short_training_learns_to_jump_higher():
 
 
 def test_the_command_goes_on_from_a_policy_and_tests_its_transfer(cli):
-    cli("train jump --steps 1 --engine box2d,bullet --redraw fps=30:90 --start", STORED)
+    Path("frames.txt").write_text("16\n20\n")
+    Path("jump.toml").write_text('scenario = "jump"\n[set]\ncapture = "frames.txt"')
+    redraws = "--engine box2d,bullet --redraw run_speed_m_s=3:9"
+    cli(f"train jump.toml --steps 1 --test-seeds 10 {redraws} --start", STORED)
     assert fb.load_policy("jump_policy").about["steps"] > fb.load_policy(STORED).about["steps"]
     transfer = pd.read_csv("jump_policy/transfer.csv")
     assert len(transfer) == 3 * 2 * 5
     scores = transfer.pivot_table("mean", "fps", "player")
     assert scores.loc[60, "policy"] > 3 > 1.5 * scores.loc[60, "random_input"]
+    assert scores["bot"].nunique() == 5  # The capture has not replaced the frame rates.
     assert "is not empty" in cli("train jump", code=2).stderr
 
 

@@ -48,7 +48,21 @@ class Namespace {
   std::set<std::string> taken_;
 };
 
+/// Any case is accepted as input, so a table can give back only one.
+template <class Declared>
+void check_choices(const std::vector<Declared>& declared) {
+  for (const Declared& item : declared) {
+    for (const std::string& choice : item.choices) {
+      if (choice != lowercase(choice)) {
+        throw BadInput(fmt::format("the choice {} must be in lower case", in_quotes(choice)));
+      }
+    }
+  }
+}
+
 void check_names(const ScenarioType& type) {
+  check_choices(type.parameters);
+  check_choices(type.metrics);
   Namespace columns(kInterfaceNames);
   columns.claim(names_of(type.parameters));
   columns.claim(names_of(type.metrics));
