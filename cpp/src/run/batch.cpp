@@ -169,7 +169,7 @@ class Batch::Worlds {
   }
 
   void step_one(std::int64_t world, std::span<const double> actions) {
-    Slot& slot = slots_[world];
+    const Slot& slot = slots_[world];
     if (slot.over && autoreset_ == Autoreset::disabled) {
       std::ranges::fill(run_of(out_.reward_terms, world, widths_.terms), 0);
       std::ranges::fill(run_of(out_.rewards, world, seats_.size()), 0);

@@ -331,8 +331,8 @@ void by_pieces(std::span<const Vec2> points_px, const Circles& circles,
     points_px = points_px.subspan(kSegments);
     const auto earlier = std::ssize(hits);
     add_hits(points_px.first(std::min(kSegments + 1, points_px.size())));
-    std::inplace_merge(hits.begin(), hits.begin() + earlier, hits.end());
-    hits.erase(std::unique(hits.begin(), hits.end()), hits.end());
+    std::ranges::inplace_merge(hits, hits.begin() + earlier);
+    hits.erase(std::ranges::unique(hits).begin(), hits.end());
   }
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 void keep_one_of_each(std::vector<std::uint32_t>& hits) {
   std::ranges::sort(hits);
-  hits.erase(std::unique(hits.begin(), hits.end()), hits.end());
+  hits.erase(std::ranges::unique(hits).begin(), hits.end());
 }
 
 }  // namespace

@@ -7,6 +7,7 @@ namespace {
 
 b2Vec2 narrow(Vec2 v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): both are interfaces, but for their destructors.
 struct EveryHit final : b2RayCastCallback, b2QueryCallback {
   EveryHit(b2Vec2 from, std::vector<std::uint32_t>& into) : start(from), hits(into) {}
 
