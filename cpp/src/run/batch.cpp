@@ -24,21 +24,6 @@ std::int64_t checked_worlds(const BatchDef& def) {
   return def.worlds;
 }
 
-/// How many values a world has of each kind, over the caller's seats.
-struct Widths {
-  Widths(const ScenarioType& type, std::span<const std::size_t> seats) {
-    for (const std::size_t seat : seats) {
-      std::ranges::copy(type.seats[seat].actions, std::back_inserter(actions));
-      observations += type.seats[seat].observations.size();
-      terms += type.seats[seat].rewards.size();
-    }
-  }
-
-  std::vector<Action> actions;
-  std::size_t observations = 0;
-  std::size_t terms = 0;
-};
-
 template <class Item>
 std::span<Item> run_of(std::vector<Item>& items, std::int64_t world, std::size_t width) {
   return std::span(items).subspan(world * width, width);
@@ -156,6 +141,21 @@ class Batch::Worlds {
   }
 
  private:
+  /// How many values a world has of each kind, over the caller's seats.
+  struct Widths {
+    Widths(const ScenarioType& type, std::span<const std::size_t> seats) {
+      for (const std::size_t seat : seats) {
+        std::ranges::copy(type.seats[seat].actions, std::back_inserter(actions));
+        observations += type.seats[seat].observations.size();
+        terms += type.seats[seat].rewards.size();
+      }
+    }
+
+    std::vector<Action> actions;
+    std::size_t observations = 0;
+    std::size_t terms = 0;
+  };
+
   [[nodiscard]] std::vector<std::size_t> find_seats(std::span<const std::string> names) const {
     std::vector<std::size_t> seats;
     for (const std::string& name : names) {
