@@ -127,12 +127,25 @@ py::dict drawn_of(const Environments& self, std::int64_t world) {
   return drawn;
 }
 
+/// Those with no value are left out.
+py::dict final_metrics_of(const Environments& self, std::int64_t world) {
+  const std::vector<Metric> measures = measures_of(self.batch().plan().type());
+  std::vector<double> values;
+  read_measures(self.batch().result(world), values);
+  py::dict metrics;
+  for (std::size_t i = 0; i < measures.size(); ++i) {
+    if (!std::isnan(values[i])) {
+      metrics[py::str(measures[i].name)] = value_of(measures[i], values[i]);
+    }
+  }
+  return metrics;
+}
+
 }  // namespace
 
 void bind_batches(py::module_& module) {
   using Self = const Environments&;
   module.attr("LARGEST_OBSERVATION") = Transitions::kLargestObservation;
-  module.attr("STATUSES") = status_names();
   py::class_<Environments>(module, "Batch")
       .def(py::init<const Draft&, std::int64_t, Texts, const RedrawTexts&, int,
                     std::optional<int>>())
@@ -146,18 +159,9 @@ void bind_batches(py::module_& module) {
            [](Self self, const VectorInfo::Mask& wanted) {
              return self.info_for(wanted).of_step(wanted);
            })
-      .def("measures",
-           [](Self self, std::int64_t world) {
-             std::vector<double> values;
-             read_measures(self.batch().result(world), values);
-             return values;
-           })
+      .def("metrics", final_metrics_of)
       .def("history", &Environments::history)
       .def("drawn", drawn_of)
-      .def("seats",
-           [](Self self) {
-             return std::vector(self.batch().seats().begin(), self.batch().seats().end());
-           })
       .def("assets", [](Self self) { return self.batch().plan().assets().loaded(); })
       .def("warnings", [](Self self) { return self.batch().plan().warnings(); })
       .def("observations",

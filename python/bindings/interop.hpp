@@ -2,6 +2,7 @@
 
 #include <pybind11/pybind11.h>
 
+#include <cmath>
 #include <memory>
 #include <span>
 #include <string>
@@ -43,6 +44,17 @@ inline std::vector<Setting> settings_of(const NamedTexts& texts) {
     settings.push_back({name, text});
   }
   return settings;
+}
+
+/// A measure as Python gets it: an outcome's name, a count, or a float, which is NaN for no value.
+inline Value value_of(const Metric& measure, double number) {
+  if (std::isnan(number) || measure.type == ValueType::real) {
+    return number;
+  }
+  if (measure.type == ValueType::choice) {
+    return measure.choices.at(static_cast<std::size_t>(number));
+  }
+  return static_cast<std::int64_t>(number);
 }
 
 /// As bytes, since a path need not be UTF-8.

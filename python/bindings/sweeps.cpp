@@ -169,15 +169,7 @@ class Job {
     py::dict metrics;
     for (std::size_t i = 0; i < result.metrics.size(); ++i) {
       const Metric& metric = plan_.type().metrics[i];
-      const double value = result.metrics[i];
-      const py::str name(metric.name);
-      if (std::isnan(value) || metric.type == ValueType::real) {
-        metrics[name] = value;
-      } else if (metric.type == ValueType::choice) {
-        metrics[name] = metric.choices.at(static_cast<std::size_t>(value));
-      } else {
-        metrics[name] = static_cast<std::int64_t>(value);
-      }
+      metrics[py::str(metric.name)] = value_of(metric, result.metrics[i]);
     }
     return metrics;
   }

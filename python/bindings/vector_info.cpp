@@ -6,6 +6,7 @@
 
 #include "core/hash.hpp"
 #include "files/measures.hpp"
+#include "interop.hpp"
 
 namespace py = pybind11;
 
@@ -60,13 +61,6 @@ py::object column_of(const Cells& cells, py::ssize_t size) {
 
 Mask mask_of(const Cells& cells, py::ssize_t size) {
   return array_of<bool>(cells, size, [](const Value& /*value*/) { return true; });
-}
-
-Value value_of(const Metric& measure, double number) {
-  if (measure.type == ValueType::choice) {
-    return measure.choices.at(static_cast<std::size_t>(number));
-  }
-  return measure.type == ValueType::real ? Value(number) : Value(static_cast<std::int64_t>(number));
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 """The native batch of episodes that every kind of environment is a view of."""
 
-import math
 import operator
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -46,14 +45,8 @@ class Worlds:
         names = [seat["name"] for seat in self.seats]
         self.batch = _native.Batch(draft, count, names, redraws, _MODES.index(mode), threads)
         tell_about(self.batch.assets(), self.batch.warnings())
-        self.count = count
         self._metadata = draft.metadata()
         self.render_fps = float(np.mean(self._metadata["parameters"]["fps"]))
-        self.measures = [
-            *self.description["metrics"],
-            {"name": "steps", "type": "int", "choices": []},
-            {"name": "status", "type": "choice", "choices": _native.STATUSES},
-        ]
         self._has_started = [False] * count
         params["script"] = script
         self._arguments = (scenario, params, seats, redraw, draft.players, count, mode, threads)
@@ -96,14 +89,7 @@ class Worlds:
         return {"seed": self.batch.seed(world), "parameters": self.batch.drawn(world)}
 
     def final_info(self, world: int) -> dict[str, Any]:
-        """Metrics with no value are left out."""
-        metrics = {}
-        for measure, value in zip(self.measures, self.batch.measures(world), strict=True):
-            if not math.isnan(value):
-                number = value if measure["type"] == "float" else int(value)
-                choices = measure["choices"]
-                metrics[measure["name"]] = choices[int(value)] if choices else number
-        return {"metrics": metrics, "state_hash": self.batch.state_hash(world)}
+        return {"metrics": self.batch.metrics(world), "state_hash": self.batch.state_hash(world)}
 
     def render(self, world: int) -> NDArray[np.uint8]:
         return paint(self.batch.draw(world))

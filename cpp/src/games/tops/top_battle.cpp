@@ -131,8 +131,9 @@ class TopBattle final : public Scenario {
         advance(fighter, step.dt_s);
       }
     }
+    const int fallen = settings_.tops - standing();
     for (Fighter& fighter : fighters_) {
-      fighter.outlasted = fighter.out ? fighter.outlasted : settings_.tops - standing();
+      fighter.outlasted = fighter.out ? fighter.outlasted : fallen;
     }
     metrics_.battle_s = step.end_s();
   }
