@@ -1,7 +1,7 @@
 #include "core/hash.hpp"
-#include "feelbench/batch.hpp"
 #include "feelbench/random.hpp"
 #include "feelbench/world.hpp"
+#include "run/batch.hpp"
 #include "workload.hpp"
 
 namespace feelbench::suite {

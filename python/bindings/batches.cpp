@@ -9,9 +9,9 @@
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "draft.hpp"
-#include "feelbench/batch.hpp"
 #include "files/measures.hpp"
 #include "interop.hpp"
+#include "run/batch.hpp"
 #include "vector_info.hpp"
 
 namespace py = pybind11;

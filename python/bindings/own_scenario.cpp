@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "feelbench/batch.hpp"
 #include "feelbench/error.hpp"
 #include "interop.hpp"
+#include "run/batch.hpp"
 #include "world.hpp"
 
 namespace py = pybind11;

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "feelbench/batch.hpp"
+#include "run/batch.hpp"
 
 namespace feelbench::bindings {
 

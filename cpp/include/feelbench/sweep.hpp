@@ -31,12 +31,7 @@ struct Player {
   std::function<std::unique_ptr<Bot>(const Seat&, std::uint64_t seed)> make;
 };
 
-/// The very frames that one seed's episode had.
-struct RecordedFrames {
-  std::int64_t seed = 0;
-  std::vector<double> frames_s;
-  double mean_s = 0;  ///< Of the frame rate or the capture that they came from.
-};
+struct RecordedFrames;
 
 /// An experiment: every combination of the axes, with every seed.
 struct Sweep {
@@ -47,7 +42,8 @@ struct Sweep {
   std::int64_t first_seed = 0;
   std::optional<Script> script;  ///< Fills the seats that it names; if empty, no one plays.
   std::vector<Player> players;
-  /// Played in place of what the parameters give, if the sweep has that seed alone.
+  /// A recording's, which play in place of what the parameters give if the sweep has its seed
+  /// alone.
   std::shared_ptr<const RecordedFrames> frames;
 };
 

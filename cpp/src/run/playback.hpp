@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -7,6 +8,13 @@
 #include "feelbench/assets.hpp"
 
 namespace feelbench {
+
+/// The very frames that one seed's episode had.
+struct RecordedFrames {
+  std::int64_t seed = 0;
+  std::vector<double> frames_s;
+  double mean_s = 0;  ///< Of the frame rate or the capture that they came from.
+};
 
 /// A capture, ready for episodes to play.
 struct Playback {

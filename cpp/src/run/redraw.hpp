@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "feelbench/batch.hpp"
+#include "run/batch.hpp"
 
 namespace feelbench {
 

@@ -6,6 +6,7 @@
 
 #include "clock/frame_source.hpp"
 #include "feelbench/sweep.hpp"
+#include "run/playback.hpp"
 #include "run/taps.hpp"
 #include "scenario/trails.hpp"
 

@@ -1,4 +1,4 @@
-#include "feelbench/batch.hpp"
+#include "run/batch.hpp"
 
 #include <algorithm>
 #include <atomic>
