@@ -76,10 +76,12 @@ feelbench_layer(run ABOVE scenario clock
   USES TBB::tbb Threads::Threads)
 
 feelbench_layer(files ABOVE run
-  SOURCES csv_line.cpp expectation.cpp experiment.cpp junit.cpp layout.cpp measures.cpp metadata.cpp
-          output_file.cpp recording_file.cpp replay.cpp resume.cpp scenario_file.cpp
-          scenario_folder.cpp table.cpp table_row.cpp
-  USES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+  SOURCES bundled_files.cpp csv_line.cpp expectation.cpp experiment.cpp junit.cpp layout.cpp
+          measures.cpp metadata.cpp output_file.cpp recording_file.cpp replay.cpp resume.cpp
+          scenario_file.cpp scenario_folder.cpp table.cpp table_row.cpp
+  USES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+set_property(SOURCE files/bundled_files.cpp PROPERTY COMPILE_DEFINITIONS
+  FEELBENCH_EDITABLE_SCENARIOS="$<$<STREQUAL:${SKBUILD_STATE},editable>:${PROJECT_SOURCE_DIR}/scenarios>")
 set_property(SOURCE files/metadata.cpp
   PROPERTY COMPILE_DEFINITIONS FEELBENCH_VERSION="${PROJECT_VERSION}")
 

@@ -80,6 +80,7 @@ void bind_drafts(py::module_& module) {
            [](Draft& draft, const NamedTexts& settings, std::vector<Axis> axes) {
              draft.experiment.override_with(settings_of(settings), std::move(axes));
            })
+      .def("source", [](const Draft& draft) { return py::bytes(draft.source); })
       .def("is_recording", [](const Draft& draft) { return names_recording(draft.source); })
       .def("set_script", set_script)
       .def("add_player", add_player)

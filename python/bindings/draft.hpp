@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "files/bundled_files.hpp"
 #include "files/experiment.hpp"
 #include "files/scenario_file.hpp"
 
@@ -14,8 +15,8 @@ namespace feelbench::bindings {
 struct Draft {
   explicit Draft(const std::string& name_or_path)
       : registry(builtin_scenarios()),
-        source(name_or_path),
-        experiment(Experiment::open(registry, name_or_path)) {}
+        source(source_named(registry, name_or_path)),
+        experiment(Experiment::open(registry, source)) {}
 
   /// For a scenario that is written in Python. An empty `file` is none.
   Draft(ScenarioType type, const std::string& file)

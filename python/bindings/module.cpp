@@ -12,6 +12,7 @@
 #include "draft.hpp"
 #include "files/measures.hpp"
 #include "files/metadata.hpp"
+#include "files/scenario_folder.hpp"
 #include "files/table_row.hpp"
 #include "strokes.hpp"
 #include "sweeps.hpp"
@@ -57,6 +58,14 @@ std::pair<py::array_t<double>, AssetInfo> frame_times(const std::string& path,
   }();
   return {py::array_t<double>(std::ssize(capture.frames_s), capture.frames_s.data()),
           {.choice = capture.choice, .warnings = capture.warnings}};
+}
+
+py::list files_below(const std::string& folder) {
+  py::list paths;
+  for (const std::filesystem::path& file : scenario_files_below(folder)) {
+    paths.append(py::bytes(file.string()));
+  }
+  return paths;
 }
 
 py::tuple read_table(const std::string& path) {
@@ -107,6 +116,7 @@ PYBIND11_MODULE(_native, module) {
   module.def("scenario_names", bindings::scenario_names);
   module.def("margin", bindings::margin_of);
   module.def("frame_times", bindings::frame_times);
+  module.def("scenario_files_below", bindings::files_below);
   module.def("read_table", bindings::read_table);
   module.def("find_name",
              [](const std::string& kind, const std::string& name,

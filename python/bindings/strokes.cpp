@@ -3,6 +3,8 @@
 #include <pybind11/numpy.h>
 #include <pybind11/stl.h>
 
+#include <chrono>
+
 #include "core/settings.hpp"
 #include "games/blade/slicer.hpp"
 #include "interop.hpp"
@@ -25,22 +27,39 @@ double direction_rad(const Rows& points, const NamedTexts& options) {
   return fit_stroke(points_of(points), methods.fit).value_or(kNoValue);
 }
 
+Circles circles_of(const Rows& circle_rows) {
+  const auto rows = circle_rows.unchecked<2>();
+  Circles circles;
+  for (py::ssize_t i = 0; i < rows.shape(0); ++i) {
+    circles.add({rows(i, 0), rows(i, 1)}, rows(i, 2));
+  }
+  return circles;
+}
+
 py::array_t<std::uint32_t> hit_indices(const Rows& points, const Rows& circle_rows,
                                        const NamedTexts& options, const std::string& engine) {
   const auto methods = read_settings<SliceMethods>("option", settings_of(options));
   const auto conditions = read_settings<Conditions>("option", settings_of({{"engine", engine}}));
-  const auto rows = circle_rows.unchecked<2>();
-  const std::span<const Vec2> points_px = points_of(points);
   std::vector<std::uint32_t> hits;
   {
     const py::gil_scoped_release release;
-    Circles circles;
-    for (py::ssize_t i = 0; i < rows.shape(0); ++i) {
-      circles.add({rows(i, 0), rows(i, 1)}, rows(i, 2));
-    }
-    methods.find(World(conditions.world()), points_px, circles, hits);
+    methods.find(World(conditions.world()), points_of(points), circles_of(circle_rows), hits);
   }
   return py::array_t<std::uint32_t>(std::ssize(hits), hits.data());
+}
+
+/// A call from Python would take longer to hand over the circles than to test them.
+double time_hits_s(const std::vector<Rows>& strokes, const Rows& circle_rows,
+                   const NamedTexts& options) {
+  const auto methods = read_settings<SliceMethods>("option", settings_of(options));
+  const Circles circles = circles_of(circle_rows);
+  const World world;
+  std::vector<std::uint32_t> hits;
+  const auto start = std::chrono::steady_clock::now();
+  for (const Rows& points : strokes) {
+    methods.find(world, points_of(points), circles, hits);
+  }
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 }  // namespace
@@ -48,6 +67,7 @@ py::array_t<std::uint32_t> hit_indices(const Rows& points, const Rows& circle_ro
 void bind_strokes(py::module_& module) {
   module.def("fit_stroke", direction_rad);
   module.def("hit_indices", hit_indices);
+  module.def("time_hits_s", time_hits_s);
 }
 
 }  // namespace feelbench::bindings

@@ -87,7 +87,7 @@ class _Experiment:
                 "tuning needs a scenario file with an [expect] to aim at; "
                 "for a class, pass YourScenario.with_file(path)"
             )
-        self.path = Path(file._file if isinstance(file, type) else file)
+        self.path = Path(os.fsdecode(draft.source()))
         self._document = _lowered(tomllib.loads(self.path.read_text("utf-8-sig")))
         self._document |= {key: _lowered(self._document.get(key, {})) for key in ("set", "sweep")}
         named = "engine" in self._document["set"] | self._document["sweep"]

@@ -44,6 +44,7 @@ class CommandLine {
     app_.set_version_flag("--version", "feelbench " + feelbench_version());
     app_.allow_extras()->require_subcommand(0, 1);
     list_ = app_.add_subcommand("list", "List the scenarios");
+    list_->add_flag("--files", of_files_, "List the ready-made scenario files instead");
 
     describe_ = app_.add_subcommand("describe", "Show a scenario's parameters and metrics");
     describe_->add_option("SCENARIO", subject_, "A name from feelbench list")->required();
@@ -180,7 +181,9 @@ class CommandLine {
     if (replay_->parsed()) {
       return replay(registry_, subject_, flags_.settings) ? kDone : kFailed;
     }
-    if (list_->parsed()) {
+    if (of_files_) {
+      list_bundled_files();
+    } else if (list_->parsed()) {
       list_scenarios(registry_);
     } else if (describe_->parsed()) {
       describe_scenario(registry_, subject_, as_json_);
@@ -208,6 +211,7 @@ class CommandLine {
   std::string subject_;
   std::string app_name_;
   bool as_json_ = false;
+  bool of_files_ = false;
   std::vector<std::string> engines_;
   std::vector<std::string> sweeps_;
   RunFlags flags_;

@@ -34,6 +34,7 @@ struct NormalsFlags {
 };
 
 void list_scenarios(const Registry& registry);
+void list_bundled_files();
 void describe_scenario(const Registry& registry, const std::string& name, bool as_json);
 void summarise_frames(const std::string& path, const std::string& app, bool as_json);
 void write_normal_map(const NormalsFlags& flags);

@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "core/tree.hpp"
 #include "feelbench/registry.hpp"
+#include "files/bundled_files.hpp"
 #include "files/metadata.hpp"
 #include "terminal.hpp"
 
@@ -78,6 +79,14 @@ void list_scenarios(const Registry& registry) {
   Rows rows;
   for (const auto& type : registry.types()) {
     rows.push_back({type->name, type->family, type->help});
+  }
+  print_columns(rows);
+}
+
+void list_bundled_files() {
+  Rows rows;
+  for (const auto& [name, path] : bundled_files()) {
+    rows.push_back({name, printable(path)});
   }
   print_columns(rows);
 }

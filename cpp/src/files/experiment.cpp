@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "core/tree.hpp"
 #include "feelbench/error.hpp"
+#include "files/bundled_files.hpp"
 #include "files/recording_file.hpp"
 #include "files/scenario_file.hpp"
 
@@ -42,13 +43,14 @@ std::vector<Value> evenly_spaced(const std::string& name, std::span<const std::s
 }  // namespace
 
 Experiment Experiment::open(const Registry& registry, const std::string& name_or_path) {
-  if (name_or_path.find_first_of("./") == std::string::npos) {
-    return {.sweep = {.scenario = name_or_path}};
+  const std::string source = source_named(registry, name_or_path);
+  if (!is_path(source)) {
+    return {.sweep = {.scenario = source}};
   }
-  if (names_recording(name_or_path)) {
-    return {.sweep = read_recording(registry, name_or_path).sweep};
+  if (names_recording(source)) {
+    return {.sweep = read_recording(registry, source).sweep};
   }
-  return read_scenario_file(registry, name_or_path);
+  return read_scenario_file(registry, source);
 }
 
 void Experiment::override_with(std::vector<Setting> settings, std::vector<Axis> axes) {

@@ -13,7 +13,7 @@ struct Experiment {
   Sweep sweep;
   std::vector<Expectation> expectations;
 
-  /// A scenario by name, or the scenario file or recording at this path.
+  /// A scenario or bundled file by name, or the scenario file or recording at this path.
   static Experiment open(const Registry& registry, const std::string& name_or_path);
 
   /// Adds settings and axes, each of which displaces an earlier axis for its parameter. One that

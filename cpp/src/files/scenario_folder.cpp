@@ -3,14 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <set>
 
 #include "core/text.hpp"
 #include "feelbench/error.hpp"
 
 namespace feelbench {
-namespace {
 
 std::set<std::filesystem::path> scenario_files_below(const std::string& folder) try {
   constexpr std::size_t kMostEntries = 100'000;
@@ -38,8 +35,6 @@ std::set<std::filesystem::path> scenario_files_below(const std::string& folder) 
 } catch (const std::filesystem::filesystem_error& error) {
   throw FileError(error.code().value(), "cannot read all of " + in_quotes(folder));
 }
-
-}  // namespace
 
 bool names_folder(const Registry& registry, const std::string& given) {
   const auto is_named = [&](const auto& type) { return type->name == lowercase(given); };

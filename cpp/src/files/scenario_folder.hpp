@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,11 +16,14 @@ struct Subject {
   std::string stem;    ///< Without its extension, and from below the folder, if any.
 };
 
+/// The `.toml` files at any depth in a folder, but for hidden ones.
+/// Throws BadInput if it has none, and FileError.
+std::set<std::filesystem::path> scenario_files_below(const std::string& folder);
+
 /// A scenario's name stays one, even where a folder has that name too.
 bool names_folder(const Registry& registry, const std::string& given);
 
-/// Each subject once, in the order given. A folder gives the `.toml` files at any depth in it, by
-/// name, but for hidden ones. Throws BadInput if it has none, and FileError.
+/// Each subject once, in the order given. A folder gives its scenario files.
 std::vector<Subject> find_subjects(const Registry& registry, std::span<const std::string> given);
 
 }  // namespace feelbench
