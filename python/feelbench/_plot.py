@@ -1,8 +1,8 @@
 """Draws a metric against a swept parameter, with the engines side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, BinaryIO
 
 import matplotlib as mpl
 import numpy as np
@@ -58,7 +58,7 @@ def chart_of(
     )
 
 
-def draw(chart: Chart) -> Figure:
+def draw(chart: Chart, height_in: float = 4.2) -> Figure:
     engines = list(chart.points["engine"].unique())
     series = list(chart.points["series"].unique())
     if len(series) > MOST_SERIES:
@@ -66,7 +66,7 @@ def draw(chart: Chart) -> Figure:
             f"{chart.legend_title} would make {len(series)} lines, and a plot can have "
             f"{MOST_SERIES}; choose others with --by"
         )
-    figure = Figure(figsize=(1.5 + 4.5 * len(engines), 4.2), dpi=130, layout="constrained")
+    figure = Figure(figsize=(1.5 + 4.5 * len(engines), height_in), dpi=130, layout="constrained")
     panels = figure.subplots(1, len(engines), sharex=True, sharey=True, squeeze=False)[0]
     for panel, engine in zip(panels, engines, strict=True):
         _draw_panel(panel, chart.points, engine, series)
@@ -74,7 +74,8 @@ def draw(chart: Chart) -> Figure:
         panel.grid(alpha=0.25)
         panel.spines[["top", "right"]].set_visible(False)
     panels[0].set_ylabel(chart.y_label)
-    figure.suptitle(chart.title)
+    if chart.title:
+        figure.suptitle(chart.title)
     if chart.legend_title:
         figure.legend(
             panels[0].lines,
@@ -86,10 +87,10 @@ def draw(chart: Chart) -> Figure:
     return figure
 
 
-def save(chart: Chart, path: str) -> None:
+def save(drawn: Callable[[], Figure], out: str | BinaryIO, **options: Any) -> None:
     # A dollar sign in a user's path is text, not the start of a formula.
     with mpl.rc_context({"text.parse_math": False, "axes.formatter.useoffset": False}):
-        draw(chart).savefig(path)
+        drawn().savefig(out, **options)
 
 
 def _find(kind: str, name: str, names: list[str]) -> str:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from feelbench._plot import chart_of, save
+from feelbench._plot import chart_of, draw, save
 from feelbench._results import load_results
 from feelbench._verb import Parser, exit_code_of, tell
 
@@ -35,7 +35,7 @@ def _plot() -> int:
     out = Path(flags.out or flags.table.with_suffix(".png"))
     if out.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise ValueError(f"the plot's name must end in .png, .svg or .pdf, not '{out}'")
-    save(chart_of(table, flags.x, flags.y, flags.by), str(out))
+    save(lambda: draw(chart_of(table, flags.x, flags.y, flags.by)), str(out))
     tell(f"wrote '{out}'")
     return 0
 

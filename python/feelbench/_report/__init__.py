@@ -1,0 +1,1 @@
+"""`feelbench report`: runs experiments, judges claims by them, and writes it all up."""

@@ -1,0 +1,36 @@
+"""Writes a document as Markdown that stands alone, so with no pictures or links to files."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+
+from feelbench._report.document import Block, Heading, Picture, Repeat, Table, Text
+
+
+def markdown_of(title: str, blocks: Sequence[Block]) -> str:
+    return "\n\n".join(filter(None, [f"# {_inline(title)}", *map(_block, blocks)])) + "\n"
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(level, text, anchor):
+            target = f'<a id="{anchor}"></a>\n\n' if anchor else ""
+            return f"{target}{'#' * level} {_inline(text)}"
+        case Text():
+            return f"**{_inline(block)}**" if block.tone else _inline(block)
+        case Table(header, rows):
+            return "\n".join([_row(header), "|---" * len(header) + "|", *map(_row, rows)])
+        case Picture():
+            return ""
+        case Repeat(command):
+            return textwrap.indent(command, "    ")
+
+
+def _row(cells: Sequence[str | Text]) -> str:
+    return f"| {' | '.join(map(_inline, cells))} |"
+
+
+def _inline(text: str | Text) -> str:
+    if isinstance(text, Text):
+        return f"[{_inline(text.text)}](#{text.anchor})" if text.anchor else _inline(text.text)
+    return re.sub(r"[][\\`*<>|&$~]|\b_|_\b", r"\\\g<0>", " ".join(text.split()))

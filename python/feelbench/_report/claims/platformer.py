@@ -1,0 +1,178 @@
+"""In The Dark."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from feelbench._plot import Chart
+from feelbench._report.episodes import Episodes, Estimate
+from feelbench._report.evidence import Evidence, Figure, chart
+from feelbench._report.lab import Lab
+
+GAME = "In The Dark"
+
+
+@dataclass(frozen=True)
+class _Technique:
+    """An experiment as its file has it, and with one technique turned off."""
+
+    on: Episodes
+    off: Episodes
+
+    @classmethod
+    def of(cls, lab: Lab, file: str, **off: Any) -> "_Technique":
+        return cls(_play(lab, file), _play(lab, file, **off))
+
+    def left_of(self, metric: str) -> Estimate:
+        """What the technique leaves of a fault, in percent."""
+        return 100 * self.on.mean(metric) / self.off.mean(metric)
+
+    def chart(self, y_label: str, metric: str, technique: str) -> Chart:
+        return chart(y_label, lambda it: it.mean(metric), "fps", vars(self), technique)
+
+
+def _play(lab: Lab, file: str, **params: Any) -> Episodes:
+    return lab.run(file, 30, quick=3, **params)
+
+
+def _jumps(lab: Lab) -> Episodes:
+    return lab.run("jump_frame_rates", 1000, quick=200)
+
+
+def _spread(jumps: Episodes) -> Estimate:
+    return jumps.spread("apex_px")
+
+
+def _at_60(jumps: Episodes, controller: str) -> Episodes:
+    return jumps.where(f"controller == '{controller}' and fps == 60")
+
+
+def timer_jump(lab: Lab) -> Evidence:
+    jumps = _jumps(lab)
+    return Evidence(
+        "When frames are uneven, a jump on a hold timer varies by about 15 px",
+        "A jump of 180 px at 60 fps, with each frame up to 20% off. The game gives neither its "
+        "forces nor its frame times, so these are feelbench's.",
+        [Figure("Spread of the apex", _spread(_at_60(jumps, "timer")), "px", least=10, most=20)],
+        chart("spread of the apex (px)", _spread, "fps", jumps.split("controller"), "controller"),
+    )
+
+
+def distance_cut_off(lab: Lab) -> Evidence:
+    distance, timer = (_at_60(_jumps(lab), it) for it in ("distance", "timer"))
+    ceiling = _Technique.of(lab, "jump_ceiling", extra_hold_s=5)
+    return Evidence(
+        "Ending the rise at a set distance steadies the jump, and a timer frees it from ceilings",
+        "The same jumps with the distance rule. Then a ceiling keeps the body from that distance, "
+        "while the button is held for 3 s.",
+        [
+            Figure(
+                "Spread, against the timer's", _spread(distance) / _spread(timer), "×", most=0.8
+            ),
+            Figure("Jumps that reach 180 px", distance.share("apex_px >= 180"), "%"),
+            Figure(
+                "Time in the air under it, against no timer",
+                ceiling.left_of("air_time_s"),
+                "%",
+                most=50,
+            ),
+        ],
+        ceiling.chart("time in the air (s)", "air_time_s", "the timer"),
+    )
+
+
+def take_off_speed(lab: Lab) -> Evidence:
+    flat = _play(lab, "course_flat").mean("apex_m")
+    figures, lines = [], {}
+    for way in ("up", "down"):
+        ramp = _Technique.of(lab, f"course_ramp_{way}", zero_takeoff_speed=False)
+        on, off = ramp.on.mean("apex_m") - flat, ramp.off.mean("apex_m") - flat
+        figures += [
+            Figure(f"Running {way}, without it: the apex less that on the flat", off, "m"),
+            Figure("What it leaves of that", (100 * on / off).abs(), "%", most=5),
+        ]
+        lines |= {f"{way}, on": ramp.on, f"{way}, off": ramp.off}
+    return Evidence(
+        "Dropping the vertical speed at take-off ends both the high jumps up a ramp and the "
+        "low ones down it",
+        "A running jump from a 30° ramp, at 15 to 240 fps.",
+        figures,
+        chart("apex (m)", lambda it: it.mean("apex_m"), "fps", lines, "ramp, fix"),
+    )
+
+
+def rough_ground(lab: Lab) -> Evidence:
+    pile = _Technique.of(lab, "course_box_pile", lock_rotation=False)
+    crest = _Technique.of(lab, "course_ramp_down", ground_stick_m=0)
+    return Evidence(
+        "A body that cannot be turned, and feels for its footing, runs steadily on rough ground",
+        "Each figure is what a technique leaves of a fault.",
+        [
+            Figure(
+                "Wobble on loose boxes, when locked", pile.left_of("tilt_jitter_deg"), "%", most=50
+            ),
+            Figure("Flight off a crest, with probes", crest.left_of("stray_air_s"), "%", most=50),
+        ],
+        pile.chart("wobble (°)", "tilt_jitter_deg", "the lock"),
+    )
+
+
+def forced_rolling(lab: Lab) -> Evidence:
+    wall = _Technique.of(lab, "course_steep_wall", forced_roll=False)
+    return Evidence(
+        "Being forced into a roll keeps a player from hopping up a steep slope",
+        "A player jumps at a slope of 65° and 9 m, again and again. One jump rises 3.6 m.",
+        [
+            Figure("Height reached without it", wall.off.mean("highest_m"), "m"),
+            Figure("Height reached with it, against that", wall.left_of("highest_m"), "%", most=50),
+        ],
+        wall.chart("height reached (m)", "highest_m", "forced rolling"),
+    )
+
+
+def manual_damping(lab: Lab) -> Evidence:
+    stop = _Technique.of(lab, "course_stop", manual_damping=False)
+    damped = _play(lab, "course_ledge", edge_grip=False)
+    rubbing = _play(lab, "course_ledge", edge_grip=False, manual_damping=False)
+    creep_mm = 1000 * (damped.mean("creep_m") - rubbing.mean("creep_m"))
+    return Evidence(
+        "Braking by hand-made damping stops a run better than friction, but slips at an edge",
+        "A player lets go at 6 m/s. Then one stands for 10 s, mostly over an edge, without "
+        "feelbench's own cure for that.",
+        [
+            Figure("Stopping distance, against friction", stop.left_of("stop_m"), "%", most=80),
+            Figure("Creep at the edge, beyond friction's", creep_mm, "mm", least=10),
+        ],
+        stop.chart("stopping distance (m)", "stop_m", "damping"),
+    )
+
+
+def treadmill(lab: Lab) -> Evidence:
+    chase = _Technique.of(lab, "chase_wraps", carry_props=False)
+    carried, reset = chase.on, chase.off
+    return Evidence(
+        "Moving everything back by a segment leaves its motion about the player as it was",
+        "Four wraps, half of the runs in mid-jump. The figures are the largest jolt to the boss, "
+        "the camera or a prop in sight. The game resets its props instead of moving them.",
+        [
+            Figure("Jolt in position", carried.mean("1000 * wrap_jump_m"), "mm", most=1),
+            Figure(
+                "Jolt in velocity, of the player's",
+                carried.mean("100 * wrap_kick_share"),
+                "%",
+                most=0.1,
+            ),
+            Figure("In position, if props are reset", reset.mean("1000 * wrap_jump_m"), "mm"),
+        ],
+        chase.chart("jolt in position (m)", "wrap_jump_m", "moving the props"),
+    )
+
+
+CLAIMS = (
+    timer_jump,
+    distance_cut_off,
+    take_off_speed,
+    rough_ground,
+    forced_rolling,
+    manual_damping,
+    treadmill,
+)

@@ -1,0 +1,111 @@
+"""`feelbench report`, which the binary reaches as the program `feelbench-report`."""
+
+import argparse
+import os
+import shlex
+import time
+from pathlib import Path
+
+from feelbench import _native
+from feelbench._arguments import text_of
+from feelbench._draft import Draft
+from feelbench._report import engines, stepping
+from feelbench._report.claims import CLAIMS
+from feelbench._report.document import Block, Text
+from feelbench._report.findings import Finding, details, figure_table, overview
+from feelbench._report.folder import machine, staged, write
+from feelbench._report.lab import Lab
+from feelbench._report.own_files import subjects_of
+from feelbench._verb import Parser, exit_code_of, tell
+
+
+def _parser() -> Parser:
+    parser = Parser("report", "Test 33 claims about game controls, or your own files, in one page")
+    parser.add_argument(
+        "files", metavar="FILE", nargs="*", help="Scenario files, folders of them, and captures"
+    )
+    parser.add_argument(
+        "-o",
+        "--out",
+        metavar="FOLDER",
+        type=Path,
+        default=Path("report"),
+        help="New, empty, or an earlier report's (report)",
+    )
+    parser.add_argument("--quick", action="store_true", help="Take few seeds")
+    parser.add_argument("--claims", metavar="N,N", help="Only these, without the scorecards")
+    parser.add_argument(
+        "--scenarios", metavar="FOLDER", help="Its files replace the bundled ones of their names"
+    )
+    parser.add_argument("--app", metavar="NAME", help="The captures' process (the busiest)")
+    parser.add_argument("--threads", metavar="N", type=int, help="One per core by default")
+    return parser
+
+
+def _numbers_of(text: str) -> list[int]:
+    words = text.replace(",", " ").split()
+    if not words or not all(it.isdecimal() and int(it) in CLAIMS for it in words):
+        raise ValueError(f"--claims takes numbers from 1 to {len(CLAIMS)}, not {text!r}")
+    return sorted(set(map(int, words)))
+
+
+def _replacements_in(folder: str) -> dict[str, Path]:
+    files: dict[str, Path] = {}
+    for path in map(Path, map(os.fsdecode, _native.scenario_files_below(text_of(folder)))):
+        name = path.stem.lower()
+        if name in files:
+            raise ValueError(f"'{files[name]}' and '{path}' have the same name")
+        if Draft(path).description["name"] != Draft(name).description["name"]:
+            raise ValueError(f"'{path}' is not of the same scenario as the bundled {name}")
+        files[name] = path
+    return files
+
+
+def _standard(lab: Lab, flags: argparse.Namespace, command: str) -> list[Block]:
+    findings = []
+    for number in CLAIMS if flags.claims is None else _numbers_of(flags.claims):
+        findings.append(Finding.of(number, lab))
+        tell(f"{number}. {findings[-1].evidence.claim}: {findings[-1].verdict}")
+    figure_table(findings).to_csv(lab.folder / "figures.csv", index=False, float_format="%.6g")
+    blocks = [*overview(findings), *details(findings, command)]
+    if flags.claims is None:
+        blocks += [*engines.scorecard(lab, command), *stepping.scorecard(lab, command)]
+    return blocks
+
+
+def _command_of(flags: argparse.Namespace) -> str:
+    """What repeats the run, but for a choice of claims."""
+    words = ["feelbench", "report", *flags.files, *["--quick"] * flags.quick]
+    for name in ("scenarios", "app"):
+        words += [] if getattr(flags, name) is None else [f"--{name}", getattr(flags, name)]
+    return shlex.join(words)
+
+
+def _report() -> int:
+    flags = _parser().parse_intermixed_args()
+    if flags.files and (flags.claims is not None or flags.scenarios is not None):
+        raise ValueError(
+            "--claims and --scenarios are for the standard report, which takes no FILE"
+        )
+    subjects = subjects_of(flags.files, flags.app)
+    files = {} if flags.scenarios is None else _replacements_in(flags.scenarios)
+    command, start_s = _command_of(flags), time.monotonic()
+    with staged(flags.out) as folder:
+        lab = Lab(folder, flags.quick, flags.threads, files)
+        blocks = [block for subject in subjects for block in subject.report(lab)]
+        blocks = blocks or _standard(lab, flags, command)
+        command += "" if flags.claims is None else f" --claims {shlex.quote(flags.claims)}"
+        about = Text(
+            f"Measured by feelbench {_native.VERSION} in {time.monotonic() - start_s:,.0f} s, on "
+            f"{machine()}. Times depend on the machine, and the rest repeats. "
+            + "It is a quick look, with few seeds. " * flags.quick
+            + f"The command was: {command}"
+        )
+        write(lab, "Report" if subjects else "Findings", [about, *blocks], command)
+    tell(f"wrote '{flags.out / 'report.html'}'")
+    # The standard experiments turn fixes off on purpose.
+    return 1 if subjects and not all(it.passed for it in lab.sources.values()) else 0
+
+
+def main() -> int:
+    return exit_code_of(_report)

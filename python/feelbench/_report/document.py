@@ -1,0 +1,71 @@
+"""What a report says, apart from how it is written down. All of its text is plain text."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from matplotlib.figure import Figure
+
+from feelbench._report.episodes import Interval
+from feelbench._report.lab import Source
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    text: str
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class Text:
+    """A paragraph, or a cell."""
+
+    text: str
+    tone: str = ""
+    """`good`, `mixed` or `bad`."""
+    anchor: str = ""
+    """Of the heading that it links to."""
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str | Text]]
+
+
+@dataclass(frozen=True)
+class Picture:
+    draw: Callable[[], Figure]
+    description: str
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """The command that repeats a part of the report, and the tables behind that part."""
+
+    command: str
+    sources: Sequence[Source]
+
+
+Block: TypeAlias = Heading | Text | Table | Picture | Repeat
+
+ENGINE_NAMES = {"box2d": "Box2D", "bullet": "Bullet"}
+
+
+def number(value: float) -> str:
+    """Three significant digits, or every digit before the point."""
+    text = f"{value:,.0f}" if abs(value) >= 999.5 else f"{value + 0:.3g}"
+    return text.replace("-", "\N{MINUS SIGN}", 1) if value < 0 else text
+
+
+def with_unit(text: str, unit: str) -> str:
+    return text + unit if len(unit) < 2 and not unit.isalpha() else f"{text} {unit}"
+
+
+def interval_text(found: Interval, unit: str = "") -> str:
+    if not math.isfinite(found.value):
+        return "no value"
+    value, low, high = map(number, (found.value, found.low, found.high))
+    return with_unit(value, unit) + ("" if low == high else f" ({low} to {high})")

@@ -1,0 +1,100 @@
+"""The scorecard of Box2D against Bullet."""
+
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+from feelbench._plot import draw
+from feelbench._report.document import (
+    ENGINE_NAMES,
+    Block,
+    Heading,
+    Picture,
+    Repeat,
+    Table,
+    Text,
+    interval_text,
+)
+from feelbench._report.episodes import Estimate, Interval, intervals_of
+from feelbench._report.evidence import chart_of_estimates
+from feelbench._report.lab import Lab
+
+# A scenario, what it is given, its seeds, and the label, unit and expression of each measure.
+_TRIALS: list[tuple[str, dict[str, Any], int, list[tuple[str, str, str]]]] = [
+    ("jump", {"jitter": 0.2}, 1000, [("Apex", "px", "apex_px")]),
+    (
+        "course",
+        {"track": "tile_seams", "clearance_m": 0, "jitter": 0.2},
+        200,
+        [("Snags on 40 tile seams, for a box that rests on them", "", "snags")],
+    ),
+    ("chase", {"jitter": 0.2}, 60, [("Length of a chase", "s", "elapsed_s")]),
+    ("sword_swing", {}, 200, [("Time for the blade to settle", "s", "blade_settle_s")]),
+    (
+        "sword_clash",
+        {"tunnel_guard": False, "blade_ccd": True},
+        400,
+        [("Blades that pass through, with the engine's own remedy", "%", "tunnelled")],
+    ),
+    (
+        "sword_duel",
+        {"left": "random", "right": "random"},
+        100,
+        [("Length of a duel", "s", "duel_s")],
+    ),
+    ("normals", {"map_px": 256}, 100, [("A top's path", "m", "path_m")]),
+    ("wall_ride", {"jitter": 0.2}, 400, [("Length of a ride", "m", "ride_length_m")]),
+    ("top_battle", {}, 100, [("Length of a battle", "s", "battle_s")]),
+    ("slice", {"hit_test": "raycast"}, 400, [("Enemies that rays miss", "", "misses")]),
+    ("gravity_runner", {"jitter": 0.2}, 60, [("The pilot's distance", "m", "distance_m")]),
+    (
+        "ragdoll",
+        {"trial": "load"},
+        60,
+        [
+            ("Widest joint gap under a load", "mm", "1000 * joint_error_m"),
+            ("Energy that its swing gains", "%", "100 * energy_drift"),
+        ],
+    ),
+    ("biped", {"physics_hz": 100}, 60, [("Falls at 100 Hz", "%", "fell")]),
+    ("rope", {"kick_m_s": 2}, 100, [("Stretch", "%", "100 * stretch")]),
+]
+_SHARES = ("tunnelled", "fell")
+_SMALLEST_SHARE_APART = 0.05
+
+
+def scorecard(lab: Lab, command: str) -> Iterator[Block]:
+    rows: list[list[str | Text]] = []
+    costs = {}
+    for scenario, params, seeds, measures in _TRIALS:
+        episodes = lab.run(scenario, seeds, quick=max(5, seeds // 20), timed=True, **params)
+        costs[scenario] = episodes.mean("1e6 * wall_s") / episodes.mean("steps")
+        cost = interval_text(_between(costs[scenario]["bullet"] / costs[scenario]["box2d"]), "×")
+        for index, (label, unit, measure) in enumerate(measures):
+            found = episodes.share(measure) if measure in _SHARES else episodes.mean(measure)
+            cells = [interval_text(it, unit) for it in intervals_of(found).values()]
+            rows.append([scenario, label, *cells, _verdict(found), "" if index else cost])
+    yield Heading(2, "Box2D against Bullet", "engines")
+    yield Text(
+        "Each scenario plays the same seeds on both engines. They differ if the interval of the "
+        f"paired difference leaves out 0, and it is over {_SMALLEST_SHARE_APART:.0%} of the larger "
+        "figure. Several trials are picked where they are known to. The last column is the time of "
+        "a whole step on Bullet, against Box2D's."
+    )
+    yield Table(["Scenario", "Figure", *ENGINE_NAMES.values(), "They", "Bullet's time"], rows)
+    ratios = [("", name, (it["bullet"] / it["box2d"]).to_frame("")) for name, it in costs.items()]
+    chart = chart_of_estimates("Bullet's time over Box2D's", "scenario", ratios)
+    yield Picture(functools.partial(draw, chart, 3.5), chart.y_label)
+    yield Repeat(command, lab.take_sources())
+
+
+def _between(draws: Any) -> Interval:
+    return intervals_of(draws.to_frame("both"))["both"]
+
+
+def _verdict(found: Estimate) -> Text:
+    apart = _between(found["bullet"] - found["box2d"])
+    is_large = abs(apart.value) > _SMALLEST_SHARE_APART * found.iloc[0].abs().max()
+    if is_large and (apart.low > 0 or apart.high < 0):
+        return Text("differ", "bad")
+    return Text("may differ", "mixed") if is_large else Text("agree", "good")

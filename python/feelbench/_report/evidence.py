@@ -1,0 +1,96 @@
+"""What a claim is judged by, and the one rule that judges them all."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from feelbench._plot import Chart
+from feelbench._report.episodes import Episodes, Estimate, Interval, intervals_of
+
+RULE = (
+    "A claim holds if each of its checks passes on both engines, doesn't hold if none passes on "
+    "either, and otherwise holds partly. A check passes if its measured figure is within its "
+    "bounds. A verdict is called uncertain if other figures within the intervals would change it."
+)
+VERDICTS = ("holds", "partly", "doesn't hold")
+
+
+class Figure:
+    """A measurement on each engine. With a bound, it is a check."""
+
+    def __init__(
+        self,
+        what: str,
+        estimate: Estimate,
+        unit: str = "",
+        *,
+        least: float = -math.inf,
+        most: float = math.inf,
+    ) -> None:
+        self.what, self.estimate, self.unit = what, estimate, unit
+        self.least, self.most = least, most
+        self.is_check = math.isfinite(least) or math.isfinite(most)
+        self.intervals = intervals_of(estimate)
+
+    def passes(self, found: Interval) -> bool:
+        return self.least <= found.value <= self.most
+
+    def surely_passes(self, found: Interval) -> bool:
+        return self.least <= found.low and found.high <= self.most
+
+    def may_pass(self, found: Interval) -> bool:
+        return self.least <= found.high and found.low <= self.most
+
+
+@dataclass(frozen=True)
+class Evidence:
+    claim: str
+    method: str
+    figures: Sequence[Figure]
+    chart: Chart
+
+    @property
+    def verdict(self) -> str:
+        return self._verdict_by(Figure.passes)
+
+    @property
+    def is_certain(self) -> bool:
+        return self._verdict_by(Figure.surely_passes) == self._verdict_by(Figure.may_pass)
+
+    def _verdict_by(self, passes: Callable[[Figure, Interval], bool]) -> str:
+        checks = [figure for figure in self.figures if figure.is_check]
+        results = [passes(check, found) for check in checks for found in check.intervals.values()]
+        return VERDICTS[0 if all(results) else 1 if any(results) else 2]
+
+
+def chart(
+    y_label: str,
+    measure: Callable[[Episodes], Estimate],
+    x: str,
+    lines: Episodes | Mapping[Any, Episodes],
+    legend_title: str = "",
+) -> Chart:
+    """A measure with its interval at each value of the parameter `x`."""
+    named = {"": lines} if isinstance(lines, Episodes) else lines
+    points = (
+        (label, place, measure(rows))
+        for label, line in named.items()
+        for place, rows in line.split(x).items()
+    )
+    return chart_of_estimates(y_label, x, points, legend_title)
+
+
+def chart_of_estimates(
+    y_label: str, x_label: str, points: Iterable[tuple[Any, Any, Estimate]], legend_title: str = ""
+) -> Chart:
+    """`points` has each estimate's line and position across."""
+    rows = [
+        (engine, f"{label:g}" if isinstance(label, float) else str(label), x, *vars(found).values())
+        for label, x, estimate in points
+        for engine, found in intervals_of(estimate).items()
+    ]
+    table = pd.DataFrame(rows, columns=["engine", "series", "x", "mean", "min", "max"])
+    return Chart("", x_label, y_label, legend_title, table)

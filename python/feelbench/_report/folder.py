@@ -1,0 +1,65 @@
+"""The folder that a report is written to."""
+
+import contextlib
+import json
+import os
+import platform
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from feelbench._remote import versions
+from feelbench._report.as_html import html_of
+from feelbench._report.as_markdown import markdown_of
+from feelbench._report.document import Block
+from feelbench._report.lab import Lab
+
+FORMAT_VERSION = 1
+_FORMAT = "feelbench-report"
+
+
+@contextlib.contextmanager
+def staged(out: Path) -> Iterator[Path]:
+    """A place to write, whose files go to `out` once all is done. Until then that stays whole."""
+    if out.is_dir() and not _is_report(out) and any(not _is_stage(it) for it in out.iterdir()):
+        raise ValueError(f"'{out}' is not empty; name a new folder, or that of an earlier report")
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".report-", dir=out) as stage:
+        yield Path(stage)
+        for file in sorted(Path(stage).rglob("*.*")):
+            (out / file.parent.relative_to(stage)).mkdir(exist_ok=True)
+            file.replace(out / file.relative_to(stage))
+
+
+def write(lab: Lab, title: str, blocks: Sequence[Block], command: str) -> None:
+    about = {
+        "format": _FORMAT,
+        "format_version": FORMAT_VERSION,
+        "command": command,
+        "machine": machine(),
+        "versions": versions(),
+        "tables": {it.path: it.command for it in lab.sources.values()},
+    }
+    texts = {
+        "report.html": html_of(title, blocks),
+        "report.md": markdown_of(title, blocks),
+        "report.json": json.dumps(about, indent=2) + "\n",
+    }
+    for name, text in texts.items():
+        (lab.folder / name).write_text(text, "utf-8", errors="replace")
+
+
+def machine() -> str:
+    processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"{os.cpu_count()} cores of {''.join(processor[:1]) or platform.machine()}"
+
+
+def _is_report(folder: Path) -> bool:
+    marker = folder / "report.json"
+    return marker.is_file() and f'"{_FORMAT}"'.encode() in marker.read_bytes()[:100]
+
+
+def _is_stage(path: Path) -> bool:
+    """What a killed report leaves."""
+    return path.name.startswith(".report-")

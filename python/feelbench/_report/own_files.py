@@ -1,0 +1,142 @@
+"""Reports on a user's scenario files and captures."""
+
+import functools
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from feelbench import _native
+from feelbench._arguments import text_of
+from feelbench._captures import load_frame_times
+from feelbench._compare import compare
+from feelbench._draft import Draft
+from feelbench._plot import MOST_SERIES, chart_of, draw
+from feelbench._report import stepping
+from feelbench._report.document import Block, Heading, Picture, Repeat, Table, Text, number
+from feelbench._report.lab import Lab
+from feelbench._sweep import MOST_ROWS
+
+MOST_FILES = 200
+_MOST_DIFFERENCES = 20
+
+
+@dataclass(frozen=True)
+class ScenarioFile:
+    path: str
+    expected: Sequence[str]
+    """The metrics that it has expectations for."""
+
+    @classmethod
+    def checked(cls, path: str) -> "ScenarioFile":
+        draft = Draft(path)
+        if (episodes := _native.Job(draft).episodes()) > MOST_ROWS:
+            raise ValueError(f"'{path}' has {episodes} episodes, and a report takes {MOST_ROWS}")
+        return cls(path, list(dict.fromkeys(it[0].lower() for it in draft.expectations())))
+
+    def report(self, lab: Lab) -> Iterator[Block]:
+        source = lab.tabulate(Path(self.path).stem, [self.path])
+        table = lab.load(source)
+        yield Heading(2, self.path)
+        yield Text(f"{len(table):,} episodes of {table['scenario'].iloc[0]}.")
+        for line in source.said:
+            tones = {"passed": "good", "FAILED": "bad"}
+            yield Text(line, tones.get(line.partition(":")[0], ""))
+        yield from _pictures(table, self.expected)
+        if table["engine"].nunique() == 2:
+            yield from _differences(table)
+        yield Repeat(source.command, lab.take_sources())
+
+
+@dataclass(frozen=True)
+class Capture:
+    path: str
+    app: str | None
+    frames_ms: NDArray[np.float64]
+
+    def report(self, lab: Lab) -> Iterator[Block]:
+        mean, p99, longest = self.frames_ms.mean(), *np.quantile(self.frames_ms, [0.99, 1])
+        yield Heading(2, self.path)
+        yield Text(
+            f"{len(self.frames_ms):,} frames at {number(1000 / mean)} fps. They take "
+            f"{number(mean)} ms on average, {number(p99)} ms at the 99th percentile and "
+            f"{number(longest)} ms at worst. Each seed plays them from another place."
+        )
+        yield Picture(self._draw, "frame times")
+        app = {} if self.app is None else {"capture_app": self.app}
+        blocks = list(stepping.under(lab, capture=self.path, **app))
+        sources = lab.take_sources()
+        yield from map(Text, sources[0].said)
+        yield from blocks
+        yield Repeat(sources[0].command, sources)
+
+    def _draw(self) -> Figure:
+        figure = Figure(figsize=(10.5, 2.6), layout="constrained")
+        panel = figure.subplots()
+        panel.plot(self.frames_ms.cumsum() / 1000, self.frames_ms, lw=0.6, rasterized=True)
+        panel.set(xlabel="time (s)", ylabel="frame time (ms)", ylim=0)
+        panel.spines[["top", "right"]].set_visible(False)
+        return figure
+
+
+def subjects_of(given: Sequence[str], app: str | None) -> list[ScenarioFile | Capture]:
+    """Reads them all, so that a slip in the last does not wait for the others to run."""
+    paths = [
+        os.fsdecode(path)
+        for it in given
+        for path in (_native.scenario_files_below(text_of(it)) if Path(it).is_dir() else [it])
+    ]
+    if len(paths) > MOST_FILES:
+        raise ValueError(f"a report takes up to {MOST_FILES} files, not {len(paths)}")
+    return [_subject(f"./{it}" if it.startswith("-") else it, app) for it in dict.fromkeys(paths)]
+
+
+def _subject(path: str, app: str | None) -> ScenarioFile | Capture:
+    is_name = Path(path).stem == path and not Path(path).exists()
+    if is_name or Path(path).suffix.lower() in (".toml", ".rec"):
+        return ScenarioFile.checked(path)
+    return Capture(path, app, 1000 * load_frame_times(path, app))
+
+
+def _pictures(table: pd.DataFrame, expected: Sequence[str]) -> Iterator[Block]:
+    """Of each metric that has an expectation, or else of the first."""
+    names: list[str | None] = []
+    for name in (it for it in expected if it != "status"):
+        is_outcome = table[name].dtype.kind not in "if"
+        names += [f"{name}_{it}_share" for it in table[name].mode()[:1]] if is_outcome else [name]
+    for y in names or [None]:
+        try:
+            chart = chart_of(table, y=y)
+        except ValueError as error:
+            yield Text(f"There is no plot: {error}.")
+            continue
+        if chart.points["series"].nunique() > MOST_SERIES:
+            chart = chart_of(table, y=y, by=chart.legend_title.split(", ")[:1])
+        if chart.points["series"].nunique() > MOST_SERIES:
+            chart = chart_of(table, y=y, by=["engine"])
+        yield Picture(functools.partial(draw, chart, 3.5), chart.title)
+
+
+def _differences(table: pd.DataFrame) -> Iterator[Block]:
+    found = compare(table)
+    found["apart"] = found["difference"].abs() / found[["first", "second"]].abs().max(axis=1)
+    clear = found[(found["ci_low"] * found["ci_high"] > 0) & (found["apart"] > 0.05)]
+    yield Text(
+        f"Of {len(found):,} means at its points, {len(clear):,} differ between the engines by over "
+        "5% and by more than their 95% interval. Chance alone can do that to one in twenty."
+    )
+    if not clear.empty:
+        largest = clear.nlargest(_MOST_DIFFERENCES, "apart").drop(columns=["apart", "count"])
+        sides = {side: found.attrs[side].partition("=")[2] for side in ("first", "second")}
+        rows = [list(map(_cell, row)) for row in largest.itertuples(index=False)]
+        yield Table(list(largest.rename(columns=sides).columns), rows)
+
+
+def _cell(value: Any) -> str:
+    return number(value) if isinstance(value, float) else str(value)

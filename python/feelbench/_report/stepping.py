@@ -1,0 +1,71 @@
+"""The scorecard of the stepping policies, under made-up frames or a capture's."""
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from feelbench._plot import draw
+from feelbench._report.document import (
+    ENGINE_NAMES,
+    Block,
+    Heading,
+    Picture,
+    Repeat,
+    Table,
+    Text,
+    interval_text,
+)
+from feelbench._report.episodes import Episodes, Estimate, intervals_of
+from feelbench._report.evidence import chart
+from feelbench._report.lab import Lab
+
+_POLICIES = ["variable", "clamped", "semi_fixed", "fixed", "snapped"]
+
+
+def scorecard(lab: Lab, command: str) -> Iterator[Block]:
+    yield Heading(2, "Stepping policies", "stepping")
+    yield Text("Frames come at 60 fps, each up to 20% off, and 2% of them stall for 100 ms.")
+    yield from under(lab, jitter=0.2, hitch_rate=0.02)
+    yield Repeat(command, lab.take_sources())
+
+
+def under(lab: Lab, **frames: Any) -> Iterator[Block]:
+    """How each policy fares with these parameters of the frames."""
+
+    def play(scenario: str, **params: Any) -> Episodes:
+        return lab.run(scenario, 1000, quick=60, stepping=_POLICIES, **frames, **params)
+
+    def apex(jumps: Episodes) -> Estimate:
+        return jumps.spread("apex_px")
+
+    held, tapped = play("jump"), play("jump", preset="tap")
+    exact = play("jump", preset="tap", controller="exact", input_timing="timestamped")
+    swings = play("sword_swing")
+    measures: list[tuple[str, Episodes, Callable[[Episodes], Estimate]]] = [
+        ("Spread of a timer jump, px", held, apex),
+        ("Of its short hop", tapped, apex),
+        ("Of the exact controller's short hop, with timestamped input", exact, apex),
+        ("Spread of a blade's settling, ms", swings, lambda it: it.spread("1000 * blade_settle_s")),
+        ("From a press to the screen, ms", held, lambda it: it.mean("1000 * input_latency_s")),
+        ("Time lost, %", swings, lambda it: it.mean("100 * lost_time_s / elapsed_s")),
+        ("Steps a second", swings, lambda it: it.mean("steps / elapsed_s")),
+    ]
+    yield Text(
+        "Less is better in every row. A spread is from the 1st percentile to the 99th, and the "
+        "last three policies step at 120 Hz."
+    )
+    yield Table(["Figure", "Engine", *_POLICIES], [row for it in measures for row in _rows(*it)])
+    jumps = {"timer, held": held, "timer, tapped": tapped, "exact, tapped": exact}
+    spreads = chart("spread of the apex (px)", apex, "stepping", jumps, "jump")
+    yield Picture(functools.partial(draw, spreads, 3), spreads.y_label)
+
+
+def _rows(
+    label: str, episodes: Episodes, measure: Callable[[Episodes], Estimate]
+) -> list[list[str]]:
+    """One for both engines, if they read the same."""
+    found = [intervals_of(measure(it)) for it in episodes.split("stepping").values()]
+    box2d, bullet = ([interval_text(it[engine]) for it in found] for engine in ENGINE_NAMES)
+    if box2d == bullet:
+        return [[label, "both", *box2d]]
+    return [[label, "Box2D", *box2d], ["", "Bullet", *bullet]]
