@@ -1,4 +1,4 @@
-"""Keeps the speed figures of the manual in step with results/.
+"""Keeps the manual's speed figures in step with results/, and its reference with the scenarios.
 
 A page marks each part that is written for it, from `<!-- figures: NAME -->` to `<!-- end -->`.
 """
