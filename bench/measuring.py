@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 import feelbench as fb
+from feelbench._report.folder import machine
 
 PROGRAM = Path(sys.executable).with_name("feelbench")
 
@@ -87,11 +88,10 @@ def ranges_by(table: pd.DataFrame, names: list[str], metric: str) -> dict[str, l
 
 def write_report(path: Path, peer_versions: Mapping[str, str], figures: Mapping[str, Any]) -> None:
     """Writes and prints the figures, under the command, machine and versions that gave them."""
-    processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     versions = fb.sweep("jump").attrs["versions"] | {"python": platform.python_version()}
     report = {
         "command": "./dev bench",
-        "machine": f"{os.cpu_count()} cores of {''.join(processor[:1]) or platform.machine()}",
+        "machine": machine(),
         "versions": versions | peer_versions,
         **figures,
     }

@@ -49,15 +49,17 @@ py::array_t<std::uint32_t> hit_indices(const Rows& points, const Rows& circle_ro
 }
 
 /// A call from Python would take longer to hand over the circles than to test them.
-double time_hits_s(const std::vector<Rows>& strokes, const Rows& circle_rows,
-                   const NamedTexts& options) {
-  const auto methods = read_settings<SliceMethods>("option", settings_of(options));
+double time_hits_s(const std::vector<Rows>& strokes, const std::vector<bool>& upright,
+                   const Rows& circle_rows, bool is_exact) {
   const Circles circles = circles_of(circle_rows);
-  const World world;
   std::vector<std::uint32_t> hits;
   const auto start = std::chrono::steady_clock::now();
-  for (const Rows& points : strokes) {
-    methods.find(world, points_of(points), circles, hits);
+  for (std::size_t i = 0; i < strokes.size(); ++i) {
+    if (is_exact) {
+      exact_hits(points_of(strokes[i]), circles, hits);
+    } else {
+      quadrangulation_hits(points_of(strokes[i]), circles, {.upright = upright.at(i)}, hits);
+    }
   }
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }

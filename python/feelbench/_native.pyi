@@ -245,8 +245,9 @@ def hit_indices(
 ) -> NDArray[np.uint32]: ...
 def time_hits_s(
     strokes: list[NDArray[np.float64]],
+    upright: list[bool],
     circles: NDArray[np.float64],
-    options: list[tuple[str, bytes]],
+    is_exact: bool,
     /,
 ) -> float:
-    """The time that testing all of the strokes takes, with the circles already laid out."""
+    """The time to test all of the strokes, exactly or by quadrangulation."""

@@ -58,7 +58,7 @@ def chart_of(
     )
 
 
-def draw(chart: Chart, height_in: float = 4.2) -> Figure:
+def draw(chart: Chart) -> Figure:
     engines = list(chart.points["engine"].unique())
     series = list(chart.points["series"].unique())
     if len(series) > MOST_SERIES:
@@ -66,7 +66,7 @@ def draw(chart: Chart, height_in: float = 4.2) -> Figure:
             f"{chart.legend_title} would make {len(series)} lines, and a plot can have "
             f"{MOST_SERIES}; choose others with --by"
         )
-    figure = Figure(figsize=(1.5 + 4.5 * len(engines), height_in), dpi=130, layout="constrained")
+    figure = Figure(figsize=(1.5 + 4.5 * len(engines), 4.2), dpi=130, layout="constrained")
     panels = figure.subplots(1, len(engines), sharex=True, sharey=True, squeeze=False)[0]
     for panel, engine in zip(panels, engines, strict=True):
         _draw_panel(panel, chart.points, engine, series)

@@ -5,6 +5,8 @@ import io
 from collections.abc import Sequence
 from html import escape
 
+import matplotlib as mpl
+
 from feelbench._plot import save
 from feelbench._report.document import Block, Heading, Picture, Repeat, Table, Text
 
@@ -47,7 +49,8 @@ def _block(block: Block) -> str:
             return "<div><table>\n" + "\n".join(lines) + "\n</table></div>"
         case Picture(draw, description):
             svg = io.BytesIO()
-            save(draw, svg, format="svg", metadata={"Date": None, "Creator": None})
+            with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "feelbench"}):
+                save(draw, svg, format="svg", metadata={"Date": None, "Creator": None})
             data = base64.b64encode(svg.getvalue()).decode()
             return f'<img alt="{escape(description)}" src="data:image/svg+xml;base64,{data}">'
         case Repeat(command, sources):

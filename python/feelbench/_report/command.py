@@ -61,14 +61,15 @@ def _replacements_in(folder: str) -> dict[str, Path]:
     return files
 
 
-def _standard(lab: Lab, flags: argparse.Namespace, command: str) -> list[Block]:
+def _standard(lab: Lab, numbers: list[int], command: str) -> list[Block]:
+    """Without numbers, every claim and the scorecards."""
     findings = []
-    for number in CLAIMS if flags.claims is None else _numbers_of(flags.claims):
+    for number in numbers or CLAIMS:
         findings.append(Finding.of(number, lab))
         tell(f"{number}. {findings[-1].evidence.claim}: {findings[-1].verdict}")
     figure_table(findings).to_csv(lab.folder / "figures.csv", index=False, float_format="%.6g")
     blocks = [*overview(findings), *details(findings, command)]
-    if flags.claims is None:
+    if not numbers:
         blocks += [*engines.scorecard(lab, command), *stepping.scorecard(lab, command)]
     return blocks
 
@@ -87,14 +88,15 @@ def _report() -> int:
         raise ValueError(
             "--claims and --scenarios are for the standard report, which takes no FILE"
         )
+    numbers = [] if flags.claims is None else _numbers_of(flags.claims)
     subjects = subjects_of(flags.files, flags.app)
     files = {} if flags.scenarios is None else _replacements_in(flags.scenarios)
     command, start_s = _command_of(flags), time.monotonic()
     with staged(flags.out) as folder:
         lab = Lab(folder, flags.quick, flags.threads, files)
         blocks = [block for subject in subjects for block in subject.report(lab)]
-        blocks = blocks or _standard(lab, flags, command)
-        command += "" if flags.claims is None else f" --claims {shlex.quote(flags.claims)}"
+        blocks = blocks or _standard(lab, numbers, command)
+        command += f" --claims {','.join(map(str, numbers))}" if numbers else ""
         about = Text(
             f"Measured by feelbench {_native.VERSION} in {time.monotonic() - start_s:,.0f} s, on "
             f"{machine()}. Times depend on the machine, and the rest repeats. "

@@ -1,5 +1,6 @@
 """What a report says, apart from how it is written down. All of its text is plain text."""
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from typing import TypeAlias
 
 from matplotlib.figure import Figure
 
+from feelbench._plot import Chart, draw
 from feelbench._report.episodes import Interval
 from feelbench._report.lab import Source
 
@@ -40,6 +42,10 @@ class Picture:
     draw: Callable[[], Figure]
     description: str
 
+    @classmethod
+    def of(cls, chart: Chart) -> "Picture":
+        return cls(functools.partial(_drawn, chart), f"{chart.y_label} against {chart.x_label}")
+
 
 @dataclass(frozen=True)
 class Repeat:
@@ -52,6 +58,18 @@ class Repeat:
 Block: TypeAlias = Heading | Text | Table | Picture | Repeat
 
 ENGINE_NAMES = {"box2d": "Box2D", "bullet": "Bullet"}
+
+
+def _drawn(chart: Chart) -> Figure:
+    """Lower than `feelbench plot` draws it, and from 0, so that a small effect looks small."""
+    figure = draw(chart)
+    figure.set_figheight(3.2)
+    for panel in figure.axes:
+        panel.set_title(ENGINE_NAMES.get(panel.get_title(), ""))
+        panel.axhline(0, color="grey", lw=0.5)
+        panel.update_datalim([(0, 0)], updatex=False)
+        panel.autoscale_view()
+    return figure
 
 
 def number(value: float) -> str:
@@ -68,4 +86,5 @@ def interval_text(found: Interval, unit: str = "") -> str:
     if not math.isfinite(found.value):
         return "no value"
     value, low, high = map(number, (found.value, found.low, found.high))
-    return with_unit(value, unit) + ("" if low == high else f" ({low} to {high})")
+    interval = f"({low} to {high})".replace(" ", "\N{NO-BREAK SPACE}")
+    return with_unit(value, unit) + ("" if low == high else f" {interval}")

@@ -1,10 +1,8 @@
 """The scorecard of Box2D against Bullet."""
 
-import functools
 from collections.abc import Iterator
 from typing import Any
 
-from feelbench._plot import draw
 from feelbench._report.document import (
     ENGINE_NAMES,
     Block,
@@ -79,12 +77,11 @@ def scorecard(lab: Lab, command: str) -> Iterator[Block]:
         "Each scenario plays the same seeds on both engines. They differ if the interval of the "
         f"paired difference leaves out 0, and it is over {_SMALLEST_SHARE_APART:.0%} of the larger "
         "figure. Several trials are picked where they are known to. The last column is the time of "
-        "a whole step on Bullet, against Box2D's."
+        "a whole step on Bullet, against Box2D's. It is rough: each engine has one turn."
     )
     yield Table(["Scenario", "Figure", *ENGINE_NAMES.values(), "They", "Bullet's time"], rows)
     ratios = [("", name, (it["bullet"] / it["box2d"]).to_frame("")) for name, it in costs.items()]
-    chart = chart_of_estimates("Bullet's time over Box2D's", "scenario", ratios)
-    yield Picture(functools.partial(draw, chart, 3.5), chart.y_label)
+    yield Picture.of(chart_of_estimates("Bullet's time over Box2D's", "scenario", ratios))
     yield Repeat(command, lab.take_sources())
 
 

@@ -1,7 +1,6 @@
 """The claims, each with its evidence, as a document and as a table."""
 
 import collections
-import functools
 import itertools
 import math
 from collections.abc import Iterator, Sequence
@@ -9,7 +8,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from feelbench._plot import draw
 from feelbench._report.claims import CLAIMS
 from feelbench._report.document import (
     ENGINE_NAMES,
@@ -84,7 +82,7 @@ def details(findings: Sequence[Finding], command: str) -> Iterator[Block]:
             yield Text(evidence.method)
             header = ["Figure", *ENGINE_NAMES.values(), "Passes if"]
             yield Table(header, [_row(figure) for figure in evidence.figures])
-            yield Picture(functools.partial(draw, evidence.chart, 3), evidence.chart.y_label)
+            yield Picture.of(evidence.chart)
             yield Repeat(f"{command} --claims {it.number}", it.sources)
 
 

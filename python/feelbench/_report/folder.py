@@ -24,12 +24,17 @@ def staged(out: Path) -> Iterator[Path]:
     """A place to write, whose files go to `out` once all is done. Until then that stays whole."""
     if out.is_dir() and not _is_report(out) and any(not _is_stage(it) for it in out.iterdir()):
         raise ValueError(f"'{out}' is not empty; name a new folder, or that of an earlier report")
+    is_new = not out.exists()
     out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".report-", dir=out) as stage:
-        yield Path(stage)
-        for file in sorted(Path(stage).rglob("*.*")):
-            (out / file.parent.relative_to(stage)).mkdir(exist_ok=True)
-            file.replace(out / file.relative_to(stage))
+    try:
+        with tempfile.TemporaryDirectory(prefix=".report-", dir=out) as stage:
+            yield Path(stage)
+            for file in sorted(Path(stage).rglob("*.*")):
+                (out / file.parent.relative_to(stage)).mkdir(exist_ok=True)
+                file.replace(out / file.relative_to(stage))
+    finally:
+        if is_new and not any(out.iterdir()):
+            out.rmdir()
 
 
 def write(lab: Lab, title: str, blocks: Sequence[Block], command: str) -> None:

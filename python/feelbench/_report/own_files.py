@@ -120,7 +120,7 @@ def _pictures(table: pd.DataFrame, expected: Sequence[str]) -> Iterator[Block]:
             chart = chart_of(table, y=y, by=chart.legend_title.split(", ")[:1])
         if chart.points["series"].nunique() > MOST_SERIES:
             chart = chart_of(table, y=y, by=["engine"])
-        yield Picture(functools.partial(draw, chart, 3.5), chart.title)
+        yield Picture(functools.partial(draw, chart), chart.title)
 
 
 def _differences(table: pd.DataFrame) -> Iterator[Block]:

@@ -1,10 +1,8 @@
 """The scorecard of the stepping policies, under made-up frames or a capture's."""
 
-import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from feelbench._plot import draw
 from feelbench._report.document import (
     ENGINE_NAMES,
     Block,
@@ -33,7 +31,7 @@ def under(lab: Lab, **frames: Any) -> Iterator[Block]:
     """How each policy fares with these parameters of the frames."""
 
     def play(scenario: str, **params: Any) -> Episodes:
-        return lab.run(scenario, 1000, quick=60, stepping=_POLICIES, **frames, **params)
+        return lab.run(scenario, 1000, quick=200, stepping=_POLICIES, **frames, **params)
 
     def apex(jumps: Episodes) -> Estimate:
         return jumps.spread("apex_px")
@@ -56,8 +54,7 @@ def under(lab: Lab, **frames: Any) -> Iterator[Block]:
     )
     yield Table(["Figure", "Engine", *_POLICIES], [row for it in measures for row in _rows(*it)])
     jumps = {"timer, held": held, "timer, tapped": tapped, "exact, tapped": exact}
-    spreads = chart("spread of the apex (px)", apex, "stepping", jumps, "jump")
-    yield Picture(functools.partial(draw, spreads, 3), spreads.y_label)
+    yield Picture.of(chart("spread of the apex (px)", apex, "stepping", jumps, "jump"))
 
 
 def _rows(

@@ -82,7 +82,8 @@ def distance_cut_off(lab: Lab) -> Evidence:
 
 def take_off_speed(lab: Lab) -> Evidence:
     flat = _play(lab, "course_flat").mean("apex_m")
-    figures, lines = [], {}
+    figures: list[Figure] = []
+    lines: dict[str, Episodes] = {}
     for way in ("up", "down"):
         ramp = _Technique.of(lab, f"course_ramp_{way}", zero_takeoff_speed=False)
         on, off = ramp.on.mean("apex_m") - flat, ramp.off.mean("apex_m") - flat
@@ -140,7 +141,8 @@ def manual_damping(lab: Lab) -> Evidence:
         "feelbench's own cure for that.",
         [
             Figure("Stopping distance, against friction", stop.left_of("stop_m"), "%", most=80),
-            Figure("Creep at the edge, beyond friction's", creep_mm, "mm", least=10),
+            Figure("Creep at the edge", damped.mean("1000 * creep_m"), "mm"),
+            Figure("That, less the creep on friction", creep_mm, "mm", least=10),
         ],
         stop.chart("stopping distance (m)", "stop_m", "damping"),
     )

@@ -1,0 +1,83 @@
+"""The report's intervals against theory, and its rule."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from feelbench._report.episodes import Episodes, intervals_of
+from feelbench._report.evidence import Evidence, Figure
+
+
+def episodes(**columns):
+    table = pd.DataFrame(columns)
+    return Episodes.of(
+        pd.DataFrame({"engine": "box2d", "seed": table.index, "status": "ok"} | columns)
+    )
+
+
+def interval(estimate):
+    found = intervals_of(estimate)["box2d"]
+    return found.low, found.high
+
+
+@pytest.mark.parametrize("seeds", [4, 10, 300])
+def test_a_means_interval_is_students(seeds):
+    x = stats.norm.ppf((np.arange(seeds) + 0.5) / seeds)
+    expected = stats.ttest_1samp(x, 0).confidence_interval()
+    assert interval(episodes(x=x).mean("x")) == pytest.approx(expected, rel=0.08)
+
+
+@pytest.mark.parametrize(("wins", "seeds"), [(3, 20), (50, 100), (10, 10)])
+def test_a_shares_interval_is_jeffreys(wins, seeds):
+    expected = 100 * stats.beta.ppf([0.025, 0.975], wins + 0.5, seeds - wins + 0.5)
+    found = episodes(x=np.arange(seeds)).share(f"x < {wins}")
+    assert found.iloc[0, 0] == pytest.approx(100 * wins / seeds)
+    assert interval(found) == pytest.approx(expected, abs=1.5)
+
+
+def test_rows_that_share_a_seed_count_as_one():
+    x = np.random.default_rng(0).normal(size=30)
+    repeated = episodes(x=x.repeat(9), seed=np.arange(30).repeat(9))
+    assert interval(repeated.mean("x")) == pytest.approx(interval(episodes(x=x).mean("x")))
+
+
+def test_a_difference_between_two_runs_is_paired_by_seed():
+    x = np.random.default_rng(0).normal(0, 100, 50)
+    assert interval(episodes(x=x + 1).mean("x") - episodes(x=x).mean("x")) == pytest.approx((1, 1))
+
+
+def test_a_spread_runs_from_the_first_percentile_to_the_last():
+    x = np.random.default_rng(0).uniform(0, 100, 2000)
+    found = episodes(x=x).spread("x")
+    assert found.iloc[0, 0] == pytest.approx(np.ptp(np.quantile(x, [0.01, 0.99])), abs=0.1)
+    assert 97 < interval(found)[0] < 98 < interval(found)[1] < 99
+
+
+def test_a_row_that_is_empty_or_diverged_cannot_hide_in_a_mean():
+    for rows in (
+        episodes(x=[1, np.nan, 1]),
+        episodes(x=[1, 1, 1], status=["ok", "diverged", "ok"]),
+        episodes(x=[1, 1, 1]).where("x > 1"),
+    ):
+        check = Figure("x", rows.mean("x"), most=2)
+        assert Evidence("", "", [check], None).verdict == "doesn't hold"
+
+
+@pytest.mark.parametrize(
+    ("box2d", "bullet", "verdict", "is_certain"),
+    [
+        (20, 20, "holds", True),
+        (20, 10.5, "holds", False),
+        (20, 0, "partly", True),
+        (20, 9.5, "partly", False),
+        (0, 0, "doesn't hold", True),
+    ],
+)
+def test_a_verdict_counts_each_engine_and_ignores_figures_with_no_bound(
+    box2d, bullet, verdict, is_certain
+):
+    noise = np.array([0, *np.linspace(-1, 1, 100)])
+    estimate = pd.DataFrame({"box2d": box2d + noise, "bullet": bullet + noise})
+    evidence = Evidence("", "", [Figure("", estimate, least=10), Figure("", estimate)], None)
+    assert (evidence.verdict, evidence.is_certain) == (verdict, is_certain)
