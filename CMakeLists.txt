@@ -8,6 +8,9 @@ option(FEELBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSani
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
+if(feelbench_NOT_FOUND_MESSAGE)
+  message(FATAL_ERROR "${feelbench_NOT_FOUND_MESSAGE}")
+endif()
 include(cmake/Layer.cmake)
 
 add_subdirectory(cpp/src)

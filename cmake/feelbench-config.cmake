@@ -1,4 +1,8 @@
 if(NOT TARGET feelbench::feelbench)
   include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
+  if(feelbench_NOT_FOUND_MESSAGE)
+    set(feelbench_FOUND FALSE)
+    return()
+  endif()
   include(${CMAKE_CURRENT_LIST_DIR}/Targets.cmake)
 endif()

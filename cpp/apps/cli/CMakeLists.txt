@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-
 add_library(feelbench_cli STATIC
   command_line.cpp describe.cpp frames.cpp normals.cpp replay.cpp run.cpp terminal.cpp verbs.cpp)
 set_target_properties(feelbench_cli PROPERTIES EXPORT_NAME cli)

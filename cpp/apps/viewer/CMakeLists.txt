@@ -7,8 +7,6 @@ if(NOT SDL2_FOUND OR NOT imgui_FOUND)
   return()
 endif()
 
-find_package(CLI11 REQUIRED)
-
 add_library(feelbench_viewer STATIC
   controls.cpp mesh.cpp painter.cpp panel.cpp readout.cpp recorder.cpp screen.cpp session.cpp
   viewer.cpp)
