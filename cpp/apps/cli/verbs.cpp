@@ -29,7 +29,11 @@ void exec_verb(char** arguments) {
   }
   // Looking beside this program first finds a virtual environment's, activated or not.
   std::error_code unknown;
-  const auto beside = std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path();
+  auto beside = std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path();
+  if (beside.filename() == "feelbench.scripts") {
+    // A repaired wheel keeps this program below PREFIX/lib/python3.X/site-packages.
+    beside /= "../../../../bin";
+  }
   arguments[0] = program.data();
   if (!unknown) {
     ::execv((beside / program).c_str(), arguments);
