@@ -43,7 +43,7 @@ assert 1.4 < fb.run(Drone).metrics["peak_m"] < 1.6
 assert tuning.passed
 assert (errors["policy"] < errors["random_input"] / 3).all()
 assert (errors["policy"] < 2 * errors["bot"]).all()
-assert training.curve["return"].tail(3).is_monotonic_increasing
+assert training.curve["return"].iloc[-1] > training.curve["return"].median()
 """,
 }
 

@@ -10,7 +10,7 @@ const std::vector<Verb>& known_verbs() {
   static const std::vector<Verb> verbs = {
       {"view", "Play a scenario in a window, tune it live, and record your input",
        "needs SDL2 and Dear ImGui; install libsdl2-dev and libimgui-dev, and build feelbench "
-       "again"},
+       "from source"},
       {"plot", "Plot a metric of a result table against a swept parameter"},
       {"compare", "Paired differences between two engines, or two result tables"},
       {"tune", "Search for parameters that meet a scenario file's expectations"},
