@@ -69,8 +69,6 @@ def ropes() -> dict[str, Any]:
     ways = {"wrapping": ["swept", "unordered", "sampled"]}
     models: dict[str, Any] = {"model": ["whole", "chain"], "fps": [60, 240], "engine": ENGINES}
     models |= {"solver_iterations": [8, 100]}
-    wide = {"layout": {"hook_m": [0, 8], "player_m": [-4, 5]}, "stiffness_n_m": 1e7}
-    metrics = {"length_metric": ["euclidean", "manhattan"], "fps": [15, 60, 240]}
     return {
         "swings": measured("rope_swings", "engine", f"{faults} most_bends most_events"),
         "period": measured("rope_period", "engine fps", "period_s"),
@@ -84,9 +82,6 @@ def ropes() -> dict[str, Any]:
             models,
             params={"kick_m_s": 2, "duration_s": 4},
             seeds=5,
-        ),
-        "metrics": measured(
-            "rope", " ".join(metrics), "bounce_m energy_drift", metrics, params=wide
         ),
     }
 

@@ -122,7 +122,6 @@ def clashes() -> dict[str, Any]:
     locks["heavier_wins"] = locks["winner"] == heavier
     held = experiment("sword_clash_weight", lock_retreat_m_s=0).query("outcome == 'lock'")
     held["ends"] = held["lock_margin_deg"].notna()
-    shifts = ["hilt_shift_m", "hilt_share", "right_knock_deg"]
     return {
         "weight": arms(
             weight,
@@ -133,7 +132,6 @@ def clashes() -> dict[str, Any]:
             locks, ["engine"], ["contact_s", "has_winner", "heavier_wins", "lock_margin_deg"]
         ),
         "locks_with_no_retreat": arms(held.query("max_weight == 8"), ["engine"], ["ends"]),
-        "balance": arms(experiment("sword_clash_balance"), ["engine", "balance"], shifts),
         "block": arms(
             experiment("sword_clash_block"), ["engine", "preset"], ["speed_kept", "hilt_shift_m"]
         ),
@@ -157,7 +155,6 @@ def duels() -> dict[str, Any]:
     mirrors = matches([(bot, bot) for bot in BOTS], 500)
     played = pd.concat([spinner, health, yomi, moves, mirrors])
     return {
-        "spinner": arms(spinner, ["engine", "preset"], ["score"]),
         "spinner_by_rival": arms(spinner, ["right", "preset"], ["score"]),
         "health": arms(health, ["engine", "skill", "health"], ["duel_s", "trades", "had_comeback"]),
         "yomi": arms(yomi, ["engine", "right", "yomi_level"], ["score"]),
