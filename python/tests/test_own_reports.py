@@ -24,9 +24,19 @@ def test_a_folder_gives_each_files_expectations_and_a_failure_gives_exit_code_1(
     assert len(Page().pictures()) == 2
 
 
-def test_it_lists_where_the_engines_differ(cli):
-    cli("report rope_models")
-    assert "| chain | stretch |" in Path("report/report.md").read_text().replace("| 60 ", "")
+def test_one_seed_is_enough_to_list_where_the_engines_differ(cli):
+    Path("doll.toml").write_text("scenario = 'ragdoll'\nsweep.engine = ['box2d', 'bullet']")
+    cli("report doll.toml")
+    text = Path("report/report.md").read_text()
+    assert "| joint_error_m |" in text
+    assert "| elapsed_s |" not in text
+    assert "One seed gives no interval" in text
+
+
+def test_the_outcome_that_is_plotted_is_the_one_that_was_expected(cli):
+    Path("wall.toml").write_text("scenario = 'wall_ride'\nexpect.outcome.share.climb = 0.9")
+    cli("report wall.toml", code=1)
+    assert Page().values("alt") == ["wall_ride: share of episodes climb"]
 
 
 def test_a_capture_is_summarised_and_played_under_each_policy(cli):
@@ -36,7 +46,7 @@ def test_a_capture_is_summarised_and_played_under_each_policy(cli):
     assert "200 frames at 25 fps" in page.text
     assert len(page.pictures()) == 2
     # Clamping to 50 ms drops 62 ms of every 160.
-    lost = Path("report/report.md").read_text().partition("Time lost, % | both | 0 | ")[2]
+    lost = Path("report/report.md").read_text().partition("Time lost or gained, % | both | 0 | ")[2]
     assert float(lost.split()[0]) == pytest.approx(100 * 62 / 160, abs=2)
 
 
@@ -84,3 +94,9 @@ def test_a_run_that_breaks_leaves_the_earlier_report_whole(cli):
     Path("course_flat.toml").write_text("scenario = 'course'\nset.capture = 'absent.csv'")
     assert "absent.csv" in cli("report --quick --claims 27,29 --scenarios .", code=2).stderr
     assert {it: it.read_bytes() for it in Path("report").rglob("*.*")} == before
+
+
+def test_a_newer_report_is_left_alone(cli):
+    Path("report").mkdir()
+    Path("report/report.json").write_text('{"format": "feelbench-report", "format_version": 2}')
+    assert "newer feelbench" in cli("report --claims 27", code=2).stderr

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from feelbench._report.engines import agreement
 from feelbench._report.episodes import Episodes, intervals_of
 from feelbench._report.evidence import Evidence, Figure
 
@@ -58,10 +59,23 @@ def test_a_row_that_is_empty_or_diverged_cannot_hide_in_a_mean():
     for rows in (
         episodes(x=[1, np.nan, 1]),
         episodes(x=[1, 1, 1], status=["ok", "diverged", "ok"]),
-        episodes(x=[1, 1, 1]).where("x > 1"),
     ):
         check = Figure("x", rows.mean("x"), most=2)
         assert Evidence("", "", [check], None).verdict == "doesn't hold"
+
+
+def test_a_point_that_was_never_run_is_an_error_and_not_a_verdict():
+    with pytest.raises(ValueError, match="no episode with x > 1"):
+        episodes(x=[1, 1, 1]).where("x > 1")
+
+
+@pytest.mark.parametrize(
+    ("bullet", "noise", "verdict"),
+    [(101, 1, "agree"), (101, 20, "may differ"), (120, 1, "differ"), (np.nan, 1, "may differ")],
+)
+def test_the_engines_agree_only_on_evidence(bullet, noise, verdict):
+    draws = bullet + noise * np.array([0, *np.linspace(-1, 1, 100)])
+    assert agreement(pd.DataFrame({"box2d": 100, "bullet": draws})).text == verdict
 
 
 @pytest.mark.parametrize(

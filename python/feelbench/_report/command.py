@@ -55,7 +55,11 @@ def _replacements_in(folder: str) -> dict[str, Path]:
         name = path.stem.lower()
         if name in files:
             raise ValueError(f"'{files[name]}' and '{path}' have the same name")
-        if Draft(path).description["name"] != Draft(name).description["name"]:
+        try:
+            bundled = Draft(name)
+        except ValueError as error:
+            raise ValueError(f"'{path}' replaces no bundled file: {error}") from None
+        if Draft(path).description["name"] != bundled.description["name"]:
             raise ValueError(f"'{path}' is not of the same scenario as the bundled {name}")
         files[name] = path
     return files

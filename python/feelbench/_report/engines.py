@@ -58,7 +58,8 @@ _TRIALS: list[tuple[str, dict[str, Any], int, list[tuple[str, str, str]]]] = [
     ("rope", {"kick_m_s": 2}, 100, [("Stretch", "%", "100 * stretch")]),
 ]
 _SHARES = ("tunnelled", "fell")
-_SMALLEST_SHARE_APART = 0.05
+SMALL_SHARE = 0.05
+"""A difference between the engines of up to this share of the larger figure does not count."""
 
 
 def scorecard(lab: Lab, command: str) -> Iterator[Block]:
@@ -71,13 +72,14 @@ def scorecard(lab: Lab, command: str) -> Iterator[Block]:
         for index, (label, unit, measure) in enumerate(measures):
             found = episodes.share(measure) if measure in _SHARES else episodes.mean(measure)
             cells = [interval_text(it, unit) for it in intervals_of(found).values()]
-            rows.append([scenario, label, *cells, _verdict(found), "" if index else cost])
+            rows.append([scenario, label, *cells, agreement(found), "" if index else cost])
     yield Heading(2, "Box2D against Bullet", "engines")
     yield Text(
-        "Each scenario plays the same seeds on both engines. They differ if the interval of the "
-        f"paired difference leaves out 0, and it is over {_SMALLEST_SHARE_APART:.0%} of the larger "
-        "figure. Several trials are picked where they are known to. The last column is the time of "
-        "a whole step on Bullet, against Box2D's. It is rough: each engine has one turn."
+        "Each scenario plays the same seeds on both engines. They agree if the interval of the "
+        f"paired difference is within {SMALL_SHARE:.0%} of the larger figure. They differ if the "
+        "difference is more than that, and its interval leaves out 0. Several trials are picked "
+        "where they are known to. The last column is the time of a whole step on Bullet, against "
+        "Box2D's. It is rough: each engine has one turn."
     )
     yield Table(["Scenario", "Figure", *ENGINE_NAMES.values(), "They", "Bullet's time"], rows)
     ratios = [("", name, (it["bullet"] / it["box2d"]).to_frame("")) for name, it in costs.items()]
@@ -89,9 +91,10 @@ def _between(draws: Any) -> Interval:
     return intervals_of(draws.to_frame("both"))["both"]
 
 
-def _verdict(found: Estimate) -> Text:
+def agreement(found: Estimate) -> Text:
     apart = _between(found["bullet"] - found["box2d"])
-    is_large = abs(apart.value) > _SMALLEST_SHARE_APART * found.iloc[0].abs().max()
-    if is_large and (apart.low > 0 or apart.high < 0):
-        return Text("differ", "bad")
-    return Text("may differ", "mixed") if is_large else Text("agree", "good")
+    small = SMALL_SHARE * found.iloc[0].abs().max()
+    if -small <= apart.low and apart.high <= small:
+        return Text("agree", "good")
+    is_clear = abs(apart.value) > small and apart.low * apart.high > 0
+    return Text("differ", "bad") if is_clear else Text("may differ", "mixed")

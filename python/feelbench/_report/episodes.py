@@ -46,7 +46,7 @@ def intervals_of(estimate: Estimate) -> dict[str, Interval]:
 class Episodes:
     """Rows of a result table. Its methods take expressions over the columns, as pandas does.
 
-    An estimate is NaN if there are no rows, or if any has diverged or has no value.
+    An estimate is NaN if any row has diverged or has no value.
     """
 
     table: pd.DataFrame
@@ -62,7 +62,10 @@ class Episodes:
         return cls(table, tuple(table["engine"].unique()), pd.Index(table["seed"].unique()), random)
 
     def where(self, condition: str) -> "Episodes":
-        return replace(self, table=self.table[self._column(condition).astype(bool)])
+        rows = self.table[self._column(condition).astype(bool)]
+        if rows.empty:
+            raise ValueError(f"an experiment has no episode with {condition}, which a claim needs")
+        return replace(self, table=rows)
 
     def split(self, name: str) -> Mapping[Any, "Episodes"]:
         """The rows with each value of a parameter."""

@@ -29,6 +29,7 @@ def staged(out: Path) -> Iterator[Path]:
     try:
         with tempfile.TemporaryDirectory(prefix=".report-", dir=out) as stage:
             yield Path(stage)
+            (out / "figures.csv").unlink(missing_ok=True)  # Not every report has one.
             for file in sorted(Path(stage).rglob("*.*")):
                 (out / file.parent.relative_to(stage)).mkdir(exist_ok=True)
                 file.replace(out / file.relative_to(stage))
@@ -61,8 +62,14 @@ def machine() -> str:
 
 
 def _is_report(folder: Path) -> bool:
-    marker = folder / "report.json"
-    return marker.is_file() and f'"{_FORMAT}"'.encode() in marker.read_bytes()[:100]
+    try:
+        about = json.loads((folder / "report.json").read_bytes())
+        is_ours, is_newer = about["format"] == _FORMAT, about["format_version"] > FORMAT_VERSION
+    except (FileNotFoundError, ValueError, LookupError, TypeError, RecursionError):
+        return False
+    if is_ours and is_newer:
+        raise ValueError(f"'{folder}' holds a report of a newer feelbench; name another folder")
+    return bool(is_ours)
 
 
 def _is_stage(path: Path) -> bool:

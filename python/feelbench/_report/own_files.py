@@ -2,6 +2,7 @@
 
 import functools
 import os
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,31 +21,38 @@ from feelbench._draft import Draft
 from feelbench._plot import MOST_SERIES, chart_of, draw
 from feelbench._report import stepping
 from feelbench._report.document import Block, Heading, Picture, Repeat, Table, Text, number
+from feelbench._report.engines import SMALL_SHARE
 from feelbench._report.lab import Lab
 from feelbench._sweep import MOST_ROWS
 
 MOST_FILES = 200
 _MOST_DIFFERENCES = 20
+_SMALL_DIFFERENCE = 0.005
 
 
 @dataclass(frozen=True)
 class ScenarioFile:
     path: str
     expected: Sequence[str]
-    """The metrics that it has expectations for."""
+    """What it has expectations for, as `feelbench plot` names them."""
 
     @classmethod
     def checked(cls, path: str) -> "ScenarioFile":
         draft = Draft(path)
         if (episodes := _native.Job(draft).episodes()) > MOST_ROWS:
             raise ValueError(f"'{path}' has {episodes} episodes, and a report takes {MOST_ROWS}")
-        return cls(path, list(dict.fromkeys(it[0].lower() for it in draft.expectations())))
+        names = [
+            (f"{metric}_{outcome}_share" if outcome else metric).lower()
+            for metric, *_, outcome in draft.expectations()
+            if metric.lower() != "status"
+        ]
+        return cls(path, list(dict.fromkeys(names)))
 
     def report(self, lab: Lab) -> Iterator[Block]:
         source = lab.tabulate(Path(self.path).stem, [self.path])
         table = lab.load(source)
         yield Heading(2, self.path)
-        yield Text(f"{len(table):,} episodes of {table['scenario'].iloc[0]}.")
+        yield Text(f"Scenario: {table['scenario'].iloc[0]}. Episodes: {len(table):,}.")
         for line in source.said:
             tones = {"passed": "good", "FAILED": "bad"}
             yield Text(line, tones.get(line.partition(":")[0], ""))
@@ -74,7 +82,8 @@ class Capture:
         sources = lab.take_sources()
         yield from map(Text, sources[0].said)
         yield from blocks
-        yield Repeat(sources[0].command, sources)
+        flags = ["--quick"] * lab.quick + [f"--app={it}" for it in app.values()]
+        yield Repeat(shlex.join(["feelbench", "report", self.path, *flags]), sources)
 
     def _draw(self) -> Figure:
         figure = Figure(figsize=(10.5, 2.6), layout="constrained")
@@ -105,12 +114,9 @@ def _subject(path: str, app: str | None) -> ScenarioFile | Capture:
 
 
 def _pictures(table: pd.DataFrame, expected: Sequence[str]) -> Iterator[Block]:
-    """Of each metric that has an expectation, or else of the first."""
-    names: list[str | None] = []
-    for name in (it for it in expected if it != "status"):
-        is_outcome = table[name].dtype.kind not in "if"
-        names += [f"{name}_{it}_share" for it in table[name].mode()[:1]] if is_outcome else [name]
-    for y in names or [None]:
+    """Of each quantity that has an expectation, or else of the first metric."""
+    names: Sequence[str | None] = expected or [None]
+    for y in names:
         try:
             chart = chart_of(table, y=y)
         except ValueError as error:
@@ -125,11 +131,16 @@ def _pictures(table: pd.DataFrame, expected: Sequence[str]) -> Iterator[Block]:
 
 def _differences(table: pd.DataFrame) -> Iterator[Block]:
     found = compare(table)
-    found["apart"] = found["difference"].abs() / found[["first", "second"]].abs().max(axis=1)
-    clear = found[(found["ci_low"] * found["ci_high"] > 0) & (found["apart"] > 0.05)]
+    size = found["difference"].abs()
+    found["apart"] = size / found[["first", "second"]].abs().max(axis=1)
+    is_chance = (found["ci_low"] <= 0) & (found["ci_high"] >= 0)
+    clear = found[~is_chance & (found["apart"] > SMALL_SHARE) & (size > _SMALL_DIFFERENCE)]
     yield Text(
         f"Of {len(found):,} means at its points, {len(clear):,} differ between the engines by over "
-        "5% and by more than their 95% interval. Chance alone can do that to one in twenty."
+        f"{SMALL_SHARE:.0%}, over {_SMALL_DIFFERENCE} in their units, and more than their 95% "
+        "interval. Chance alone can do that to one in twenty."
+        + " One seed gives no interval, so any of them may be chance."
+        * (table["seed"].nunique() < 2)
     )
     if not clear.empty:
         largest = clear.nlargest(_MOST_DIFFERENCES, "apart").drop(columns=["apart", "count"])
@@ -139,4 +150,6 @@ def _differences(table: pd.DataFrame) -> Iterator[Block]:
 
 
 def _cell(value: Any) -> str:
-    return number(value) if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return "" if np.isnan(value) else number(value)
+    return str(value)

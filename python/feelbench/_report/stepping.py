@@ -45,7 +45,11 @@ def under(lab: Lab, **frames: Any) -> Iterator[Block]:
         ("Of the exact controller's short hop, with timestamped input", exact, apex),
         ("Spread of a blade's settling, ms", swings, lambda it: it.spread("1000 * blade_settle_s")),
         ("From a press to the screen, ms", held, lambda it: it.mean("1000 * input_latency_s")),
-        ("Time lost, %", swings, lambda it: it.mean("100 * lost_time_s / elapsed_s")),
+        (
+            "Time lost or gained, %",
+            swings,
+            lambda it: it.mean("100 * abs(lost_time_s) / elapsed_s"),
+        ),
         ("Steps a second", swings, lambda it: it.mean("steps / elapsed_s")),
     ]
     yield Text(

@@ -136,7 +136,7 @@ def manual_damping(lab: Lab) -> Evidence:
     rubbing = _play(lab, "course_ledge", edge_grip=False, manual_damping=False)
     creep_mm = 1000 * (damped.mean("creep_m") - rubbing.mean("creep_m"))
     return Evidence(
-        "Braking by hand-made damping stops a run better than friction, but slips at an edge",
+        "Hand-made damping stops a player better than friction does, and worse only at an edge",
         "A player lets go at 6 m/s. Then one stands for 10 s, mostly over an edge, without "
         "feelbench's own cure for that.",
         [

@@ -87,14 +87,18 @@ def steady_mass(lab: Lab) -> Evidence:
 def swing_weight(lab: Lab) -> Evidence:
     clashes = _weighted_clashes(lab)
     heavy, steady = (clashes.where(f"max_weight {it}").share(_WON) for it in (">= 5", "== 1"))
-    matched = lab.run("sword_clash_outcomes", 500, quick=40, strength_spread=0)
+    matched = lab.run("sword_clash_outcomes", 1000, quick=40, strength_spread=0)
+    equal, unequal = (
+        it.share("outcome == 'lock'") for it in (matched, clashes.where("max_weight == 8"))
+    )
     return Evidence(
-        "Making a swing 5 to 10 times as heavy gives clashes a winner, and equal swings lock",
+        "A swing 5 to 10 times as heavy gives more clashes a winner, and it is equals that lock",
         "The same clashes, with the weight on. Equal swings still differ a little in aim and time.",
         [
             Figure("Clashes with a clean win", heavy, "%"),
             Figure("Gain over a steady mass", heavy - steady, "points", least=5),
-            Figure("Equal swings that lock", matched.share("outcome == 'lock'"), "%", least=50),
+            Figure("Equal swings that lock", equal, "%", least=50),
+            Figure("That, less the unequal ones that lock", equal - unequal, "points", least=5),
         ],
         chart("clean wins (%)", lambda it: it.share(_WON), "max_weight", clashes),
     )

@@ -3,6 +3,7 @@
 import functools
 import math
 import timeit
+from typing import Any
 
 import numpy as np
 
@@ -53,28 +54,38 @@ def native_normals(lab: Lab) -> Evidence:
 
 
 def _depths(lab: Lab) -> Episodes:
-    return lab.run("normals_bits", 50, quick=5, method="topwar", bits=[8, 16, 32])
+    axes: dict[str, Any] = {"bits": [8, 16, 32], "duration_s": [5, 15, 60]}
+    return lab.run("normals_bits", 50, quick=5, method="topwar", **axes)
 
 
 def eight_bits(lab: Lab) -> Evidence:
     depths = _depths(lab)
     coarse = depths.where("bits == 8")
+
+    def stray(rows: Episodes) -> Estimate:
+        return rows.mean("1000 * max_stray_m")
+
     return Evidence(
         "Heights of 8 bits show in the lighting, but do not matter to play",
         "The game's kernel finds the normals of a smooth arena. Two tops are launched alike, one "
-        "on that map and one on the exact arena. A top's radius is 400 mm.",
+        "on that map and one on the exact arena, and no one steers. A top's radius is 400 mm, and "
+        "a battle lasts about 15 s.",
         [
             Figure("Mean error of the normals", coarse.mean("mean_error_deg"), "°", least=2),
             Figure(
-                "How far the tops part in 5 s", coarse.mean("1000 * max_stray_m"), "mm", most=200
+                "How far the tops part in 15 s",
+                stray(coarse.where("duration_s == 15")),
+                "mm",
+                most=200,
             ),
+            Figure("In 60 s", stray(coarse.where("duration_s == 60")), "mm"),
         ],
-        chart("the tops part by (mm)", lambda it: it.mean("1000 * max_stray_m"), "bits", depths),
+        chart("the tops part by (mm)", stray, "duration_s", depths.split("bits"), "bits"),
     )
 
 
 def staircase(lab: Lab) -> Evidence:
-    maps = lab.run("normals_methods", 2, method=["topwar", "bezier"])
+    maps = lab.run("normals_methods", 2, preset=["none", "wall"], method=["topwar", "bezier"])
     errors = {
         (preset, method): rows.mean("mean_error_deg")
         for preset, arena in maps.split("preset").items()
@@ -83,7 +94,7 @@ def staircase(lab: Lab) -> Evidence:
     floats = _depths(lab).where("bits == 32").mean("mean_error_deg")
     game = errors["none", "topwar"]
     places = {"none": "the open arena", "wall": "beside a wall"}
-    points = [(places.get(preset, preset), method, it) for (preset, method), it in errors.items()]
+    points = [(places[preset], method, it) for (preset, method), it in errors.items()]
     return Evidence(
         "A Bézier fit lessens the steps in the normals, and procedural heights have none",
         "Each figure is the mean error of the normals, as a share of that from the game's kernel "
