@@ -158,9 +158,6 @@ class Tile {
 
   template <class Sample>
   void read(std::span<const Sample> samples, double level) {
-    const auto wrapped = [](std::int64_t at, std::int64_t count) {
-      return at >= 0 && at < count ? at : (at % count + count) % count;
-    };
     for (std::int64_t row = 0; row < size_.rows; ++row) {
       const Sample* line =
           &samples[wrapped(down_.margin_first + row, map_size_.rows) * map_size_.columns];

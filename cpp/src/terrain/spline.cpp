@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "terrain/stencil.hpp"
+
 namespace feelbench {
 namespace {
 
@@ -29,7 +31,7 @@ double basis(int order, double t) {
 void add_sample(std::map<std::int64_t, double>& weights, std::int64_t at, double weight,
                 std::int64_t count, Border border) {
   if (border == Border::wrap) {
-    at = (at % count + count) % count;
+    at = wrapped(at, count);
   }
   while (at < 0 || at >= count) {
     const std::int64_t last = at < 0 ? 0 : count - 1;

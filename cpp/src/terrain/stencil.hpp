@@ -16,6 +16,11 @@ namespace feelbench {
 
 using NormalBuffer = std::variant<std::span<float>, std::span<std::uint8_t>>;
 
+/// The index from 0 up to `count` that `at` stands for on a map that wraps.
+inline std::int64_t wrapped(std::int64_t at, std::int64_t count) {
+  return at >= 0 && at < count ? at : (at % count + count) % count;
+}
+
 /// The samples that a difference along one axis takes.
 struct Neighbours {
   std::int64_t before = 0;
@@ -27,7 +32,7 @@ struct Neighbours {
       return {at - 1, at + 1};
     }
     if (border == Border::wrap) {
-      return {(at + count - 1) % count, (at + 1) % count};
+      return {wrapped(at - 1, count), wrapped(at + 1, count)};
     }
     return {std::max<std::int64_t>(at - 1, 0), std::min(at + 1, count - 1), 1};
   }

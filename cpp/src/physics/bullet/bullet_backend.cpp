@@ -7,13 +7,13 @@
 
 #include "physics/backend.hpp"
 #include "physics/bullet/light_dispatcher.hpp"
+#include "physics/bullet/narrow.hpp"
 #include "physics/bullet/planar_dynamics.hpp"
 #include "physics/geometry.hpp"
 
 namespace feelbench {
 namespace {
 
-btScalar narrow(double value) { return static_cast<btScalar>(value); }
 btVector3 lift(Vec2 v, double z = 0) { return {narrow(v.x), narrow(v.y), narrow(z)}; }
 Vec2 flatten(const btVector3& v) { return {v.x(), v.y()}; }
 

@@ -3,14 +3,11 @@
 #include <deque>
 
 #include "physics/bullet/light_dispatcher.hpp"
+#include "physics/bullet/narrow.hpp"
 #include "physics/ray_targets.hpp"
 
 namespace feelbench {
 namespace {
-
-btVector3 narrow(Vec3 v) {
-  return {static_cast<btScalar>(v.xy.x), static_cast<btScalar>(v.xy.y), static_cast<btScalar>(v.z)};
-}
 
 struct EveryHit final : btCollisionWorld::RayResultCallback {
   explicit EveryHit(std::vector<std::uint32_t>& into) : hits(into) {}
@@ -29,7 +26,7 @@ class BulletRayTargets final : public RayTargets {
       : world_(&dispatcher_, &broad_phase_, dispatcher_.getCollisionConfiguration()) {
     broad_phase_.m_deferedcollide = true;  // Nothing will ask for overlapping pairs.
     for (const Sphere& sphere : spheres) {
-      Target& target = targets_.emplace_back(static_cast<btScalar>(sphere.radius_m));
+      Target& target = targets_.emplace_back(narrow(sphere.radius_m));
       target.body.setCollisionShape(&target.shape);
       target.body.getWorldTransform().setOrigin(narrow(sphere.centre_m));
       target.body.setUserIndex(static_cast<int>(targets_.size() - 1));

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "physics/bullet/light_dispatcher.hpp"
+#include "physics/bullet/narrow.hpp"
 #include "physics/world3d.hpp"
 
 namespace feelbench {
@@ -14,8 +15,6 @@ namespace {
 
 constexpr btScalar kTouchingM = 0.01F;
 
-btScalar narrow(double value) { return static_cast<btScalar>(value); }
-btVector3 narrow(Vec3 v) { return {narrow(v.xy.x), narrow(v.xy.y), narrow(v.z)}; }
 Vec3 widen(const btVector3& v) { return {{v.x(), v.y()}, v.z()}; }
 
 /// Bullet's heightfield, asking for each height as it needs it instead of storing them all.
