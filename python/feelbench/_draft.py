@@ -62,6 +62,8 @@ class Draft(_native.Draft):
     def value_of(self, name: object, value: Any) -> bytes:
         if is_single(value):
             return tree_text_of(value)
+        if str(name).lower() == "script":
+            return b""  # The library refuses the name, and says where a script belongs.
         if str(name).lower() == "heightmap":
             array = heights_of(value)
             key = self.add_heights(array)

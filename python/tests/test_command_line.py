@@ -124,6 +124,7 @@ def test_a_terminal_gets_a_progress_bar(program):
         ("run jump --set fps", "NAME=VALUE"),
         ("run jump --set capture=", "NAME=VALUE"),
         ("run jump --set seeds=3", "not a parameter"),
+        ("run jump --set script=hop.toml", "[[script]] entries of a scenario file"),
         ("run jump --trace -", "not a file"),
         ("run jump --set fps=nan", "from 1 to 10000 Hz, not 'nan'"),
         ("run jump --sweep fps=60,0", "from 1 to 10000 Hz, not '0'"),

@@ -78,6 +78,7 @@ def test_bad_input_has_the_command_lines_message(cli):
         ({"params": {"fps": math.nan}}, "fps must be"),
         ({"params": {"fps": None}}, "fps must be"),
         ({"params": {"fps": [30, 60]}}, "takes one value"),
+        ({"params": {"script": [{"at_s": 0, "jump": 1}]}}, "an argument of fb.run and fb.sweep"),
         ({"params": {"capture": "a\0b"}}, "null character"),
         ({"grid": {"fps": []}}, "at least one value"),
         ({"grid": {"fps": itertools.count(1)}}, "up to 1000000 points"),

@@ -66,8 +66,13 @@ std::size_t find_name(std::string_view kind, std::string_view name,
 }
 
 std::size_t find_parameter(std::string_view name, std::span<const Parameter> parameters) {
-  if (const std::string word = lowercase(trimmed(name));
-      word == "seed" || word == "seeds" || word == "first_seed") {
+  const std::string word = lowercase(trimmed(name));
+  if (word == "script") {
+    throw BadInput(
+        "script is not a parameter; it is an argument of fb.run and fb.sweep, and the [[script]] "
+        "entries of a scenario file");
+  }
+  if (word == "seed" || word == "seeds" || word == "first_seed") {
     throw BadInput(word +
                    " is not a parameter; seeds and first_seed are flags of run, arguments of "
                    "fb.sweep, and keys at the top of a scenario file");

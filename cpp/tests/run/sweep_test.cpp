@@ -63,6 +63,10 @@ TEST(Plan, RefusesAScriptThatTheSeatCouldNotPlay) {
   EXPECT_THAT(refusal_of_event({0, "jump", 1, "1"}), HasSubstr("unknown seat"));
 }
 
+TEST(Plan, SaysWhereAScriptBelongsWhenItIsGivenAsAParameter) {
+  EXPECT_THAT(refusal_of({"jump", {{"Script", "hop.toml"}}}), HasSubstr("[[script]] entries"));
+}
+
 TEST(RunSweep, RowsArriveInOrderWithSeedsInnermost) {
   const Results results({"puck", {}, {{{"fps"}, {1000, 10}}}, 150, 7}, puck_registry(),
                         {.threads = 8});
