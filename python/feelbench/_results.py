@@ -139,7 +139,7 @@ def _numbers(cells: "pd.Series[Any]", declared: str) -> "pd.Series[Any]":
         if declared == "float" and not texts.str.contains(".", regex=False).any():
             texts = texts.str.replace(",", ".")
         _require(pd.to_numeric(texts, errors="coerce").notna(), cells, "a plain number")
-        numbers = texts.map(float).reindex(cells.index)
+        numbers = texts.map(float).astype("float64").reindex(cells.index)
     if declared == "float":
         return numbers.astype("float64")
     _require(numbers.isna() | (numbers % 1 == 0), cells, "a whole number")

@@ -61,6 +61,14 @@ def test_a_line_that_a_kill_cut_short_is_left_out(table, lost):
         pd.testing.assert_frame_equal(fb.load_results("out.csv"), table[:7])
 
 
+def test_a_table_that_a_kill_left_with_only_its_header_has_no_rows(table):
+    rewrite(lambda text: text[: text.index("\n") + 1])
+    with pytest.warns(UserWarning, match="0 of its sweep's 8 rows"):
+        empty = fb.load_results("out.csv")
+    assert empty.shape == (0, table.shape[1])
+    assert empty["seed"].dtype == table["seed"].dtype
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
