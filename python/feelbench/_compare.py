@@ -52,6 +52,8 @@ def compare(
     shared = [name for name in tables[0].columns if name in tables[1] and name not in others]
     chosen = [metrics] if isinstance(metrics, str) else metrics or shared
     chosen = [shared[_native.find_name("metric", it.encode(), shared)] for it in chosen]
+    for table in tables:
+        _check_inferred(table, chosen)
     rows = [
         dict(zip(keys, point, strict=False)) | row
         for point, episodes in pairs.groupby(keys or ["scenario_a"], sort=False, dropna=False)
@@ -78,6 +80,18 @@ def _parameters_of(table: pd.DataFrame) -> list[str]:
     return list(stored or names_in(describe(name), "parameters"))
 
 
+def _check_inferred(table: pd.DataFrame, metrics: list[str]) -> None:
+    """Without a .json to declare its type, one stray cell would make outcomes of a column."""
+    if table.attrs:
+        return
+    for name in metrics:
+        if table[name].dtype.kind == "O":
+            cells = table[name].dropna().astype(str)
+            is_number = pd.to_numeric(cells.str.replace(",", "."), errors="coerce").notna()
+            if is_number.any() and not is_number.all():
+                raise ValueError(f"{name} has {cells[~is_number].iloc[0]!r} among its numbers")
+
+
 def _varies(table: pd.DataFrame, name: str) -> bool:
     return name in table and table[name].nunique(dropna=False) > 1
 
@@ -99,6 +113,8 @@ def _paired(first: pd.DataFrame, second: pd.DataFrame, keys: list[str]) -> pd.Da
         if name not in first or name not in second:
             raise ValueError(f"only one of the tables has a column for {name}, which it sweeps")
         if first[name].dtype.kind == second[name].dtype.kind == "f":
+            if first[name].hasnans or second[name].hasnans:
+                raise ValueError(f"{name} has an empty cell, so that row's point is unknown")
             second = second.assign(**{name: _unrounded(second[name], first[name])})
     on = [*keys, "seed"]
     if first.duplicated(on).any() or second.duplicated(on).any():

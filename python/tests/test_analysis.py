@@ -163,6 +163,15 @@ def test_rounded_points_still_pair_and_missing_outcomes_do_not():
     assert found[["count", "difference"]].to_numpy().tolist() == [[3, 0], [3, 0]]
 
 
+def test_compare_names_a_cell_that_is_empty_or_is_not_a_number():
+    table = fb.sweep("jump", {"engine": ["box2d", "bullet"], "fps": [30, 60]})
+    with pytest.raises(ValueError, match="fps has an empty cell"):
+        fb.compare(table.assign(fps=[30, None, 30, 60]))
+    table.assign(apex_m=[3.5, "#DIV/0!", 3.5, 3.6]).to_csv("saved.csv", index=False)
+    with pytest.raises(ValueError, match="apex_m has '#DIV/0!' among its numbers"):
+        fb.compare("saved.csv")
+
+
 def test_arena_refuses_games_whose_winner_would_not_be_a_player():
     class Misnamed(Roshambo):
         winner = fb.metric(choices=["p1", "p2"])
