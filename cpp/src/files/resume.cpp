@@ -20,6 +20,23 @@ constexpr std::int64_t kLinesBetweenWatches = 20'000;
   throw BadInput(fmt::format("cannot resume {}: {}", in_quotes(path), reason));
 }
 
+[[noreturn]] void refuse_line(const std::string& path, std::int64_t number,
+                              std::string_view change = "has been changed") {
+  refuse(path, fmt::format("line {} {}; a table must be just as feelbench wrote it, and not saved "
+                           "again by an editor or a spreadsheet",
+                           number, change));
+}
+
+/// Names the changes that do not show in an editor.
+void check_unseen(const std::string& path, std::int64_t number, std::string_view line) {
+  if (line.find('\r') != std::string_view::npos) {
+    refuse_line(path, number, "ends in CR or CRLF, and not LF");
+  }
+  if (line.find_first_not_of(" \t,\n") == std::string_view::npos) {
+    refuse_line(path, number, "is blank");
+  }
+}
+
 /// Reads a line with its newline. A last line without one was cut short, and does not count.
 bool read_whole_line(std::istream& file, std::string& line) {
   const bool whole = std::getline(file, line) && !file.eof();
@@ -73,7 +90,7 @@ void check_reproduced(const Unfinished& table, std::int64_t row, std::string_vie
     table.layout.write(played, measures, again);
   });
   if (again != line) {
-    refuse(table.path, "this build does not reproduce its last row");
+    refuse(table.path, "this build does not reproduce its last row, or that has been edited");
   }
 }
 
@@ -87,8 +104,9 @@ Kept inspect_table(const Unfinished& table, Judge& judge) {
     return {};
   }
   check_metadata(table);
+  check_unseen(table.path, 1, line);
   if (line != header) {
-    refuse(table.path, "its header has been changed");
+    refuse_line(table.path, 1);
   }
 
   const Sweep& sweep = table.plan.sweep();
@@ -98,6 +116,7 @@ Kept inspect_table(const Unfinished& table, Judge& judge) {
   std::vector<double> values;
   std::string last_line;
   for (std::int64_t lines = 2; read_whole_line(file, line); ++lines) {
+    check_unseen(table.path, lines, line);
     if (kept.episodes == table.plan.episodes()) {
       refuse(table.path, "it has more rows than the sweep");
     }
@@ -110,7 +129,7 @@ Kept inspect_table(const Unfinished& table, Judge& judge) {
     if (!line.starts_with(labels) ||
         (!table.summary &&
          !parse_measures(std::string_view(line).substr(labels.size()), measures, values))) {
-      refuse(table.path, fmt::format("line {} has been changed", lines));
+      refuse_line(table.path, lines);
     }
     if (!table.summary) {
       judge.add(values);

@@ -46,6 +46,16 @@ std::string unguarded(std::string_view cell) {
   return text;
 }
 
+/// A column with a gap in it is often saved with decimals. Three zeros could be thousands.
+std::int64_t seed_in(std::string_view cell) {
+  for (const std::string_view decimals : {".0", ",0", ".00", ",00"}) {
+    if (cell.ends_with(decimals)) {
+      return parse_whole("its seed", cell.substr(0, cell.size() - decimals.size()));
+    }
+  }
+  return parse_whole("its seed", cell);
+}
+
 /// What is not in the rows. A table that has lost it is taken to have had none of that.
 nlohmann::json metadata_beside(const std::string& path) {
   if (!std::filesystem::exists(path + ".json")) {
@@ -68,7 +78,7 @@ TableRow episode_in(const Registry& registry, const SheetHeader& header, const S
   };
   const std::shared_ptr<const ScenarioType> type = registry.find(cell("scenario"));
   Sweep sweep{.scenario = type->name,
-              .first_seed = header.column("seed") ? parse_whole("its seed", cell("seed"))
+              .first_seed = header.column("seed") ? seed_in(cell("seed"))
                                                   : metadata.value("first_seed", std::int64_t{0})};
   for (const Parameter& parameter : type->parameters) {
     if (!header.column(heading_key(parameter.name))) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "core/text.hpp"
+#include "files/table_row.hpp"
 #include "support/checks.hpp"
 #include "support/folder.hpp"
 #include "support/puck.hpp"
@@ -132,6 +133,26 @@ TEST_F(Table, RefusesToResumeOnceItsCaptureOrItsRowsHaveChanged) {
   EXPECT_THAT(refusal_to_resume(), HasSubstr("does not reproduce"));
   folder.write("out.csv", whole.replace(whole.find("box2d,1"), 7, "box2d,9"));
   EXPECT_THAT(refusal_to_resume(), HasSubstr("line 3 has been changed"));
+}
+
+TEST_F(Table, ARefusalToResumeNamesAChangeThatDoesNotShow) {
+  std::string whole = text();
+  folder.write("out.csv", whole + "\n");
+  EXPECT_THAT(refusal_to_resume(), HasSubstr("line 14 is blank"));
+  folder.write("out.csv", whole.insert(whole.size() - 1, "\r"));
+  EXPECT_THAT(refusal_to_resume(), HasSubstr("line 13 ends in CR or CRLF"));
+  folder.write("out.csv", whole.insert(whole.find('\n'), "\r"));
+  EXPECT_THAT(refusal_to_resume(), HasSubstr("line 1 ends in CR or CRLF"));
+}
+
+TEST_F(Table, ARowKeepsASeedThatWasSavedWithDecimals) {
+  const auto seed_of = [&](const std::string& cell) {
+    const std::string path = folder.write("saved.csv", "scenario;seed\npuck;" + cell);
+    return read_table_row(puck_registry(), path, 0).sweep.first_seed;
+  };
+  EXPECT_EQ(seed_of("70.0"), 70);
+  EXPECT_EQ(seed_of("70,00"), 70);
+  EXPECT_THAT(refusal([&] { seed_of("7.000"); }), HasSubstr("whole number"));
 }
 
 TEST_F(Table, AnOutputThatCannotBeOpenedLeavesTheOthersAsTheyWere) {
