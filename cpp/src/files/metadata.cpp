@@ -191,7 +191,7 @@ std::optional<std::string> metadata_difference(std::string_view found, std::stri
   if (found == wanted) {
     return std::nullopt;
   }
-  const Json old = Json::parse(found, nullptr, false);
+  const Json old = nests_too_deep(found) ? Json() : Json::parse(found, nullptr, false);
   const Json current = Json::parse(wanted);
   for (const auto& [key, value] : current.items()) {
     if (!old.contains(key) || old.at(key) != value) {
@@ -200,6 +200,23 @@ std::optional<std::string> metadata_difference(std::string_view found, std::stri
   }
   return old.contains("policies") == current.contains("policies") ? std::nullopt
                                                                   : std::optional("policies");
+}
+
+bool nests_too_deep(std::string_view json) {
+  constexpr int kDeepestJson = 100;
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < json.size() && depth <= kDeepestJson; ++i) {
+    if (json[i] == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      i += json[i] == '\\' ? 1 : 0;
+    } else {
+      depth += static_cast<int>(json[i] == '{' || json[i] == '[');
+      depth -= static_cast<int>(json[i] == '}' || json[i] == ']');
+    }
+  }
+  return depth > kDeepestJson;
 }
 
 }  // namespace feelbench

@@ -31,4 +31,8 @@ std::string metadata_json(const Plan& plan, std::span<const Column> columns, boo
 /// The first key whose value differs between two such texts.
 std::optional<std::string> metadata_difference(std::string_view found, std::string_view wanted);
 
+/// Whether JSON nests far deeper than any that feelbench writes. Such text must not be parsed,
+/// since copying or printing its values recurses without a limit.
+bool nests_too_deep(std::string_view json);
+
 }  // namespace feelbench

@@ -212,6 +212,9 @@ Recording recording_in(const Registry& registry, const Node& root, const std::st
 }
 
 Node checked_root(const std::string& text) {
+  if (nests_too_deep(text)) {
+    throw BadInput("it is not a feelbench recording");
+  }
   Node root;
   try {
     root = Node::parse(text);

@@ -61,7 +61,11 @@ nlohmann::json metadata_beside(const std::string& path) {
   if (!std::filesystem::exists(path + ".json")) {
     return nlohmann::json::object();
   }
-  auto metadata = nlohmann::json::parse(read_text_file(path + ".json", kLargestTableMb));
+  const std::string text = read_text_file(path + ".json", kLargestTableMb);
+  if (nests_too_deep(text)) {
+    throw BadInput("its .json nests too deep to be the metadata of a result table");
+  }
+  auto metadata = nlohmann::json::parse(text);
   if (metadata.at("format_version").get<double>() > kResultsVersion) {
     throw BadInput("it is in a newer format than this feelbench reads; upgrade it");
   }

@@ -155,6 +155,15 @@ TEST_F(Table, ARowKeepsASeedThatWasSavedWithDecimals) {
   EXPECT_THAT(refusal([&] { seed_of("7.000"); }), HasSubstr("whole number"));
 }
 
+TEST_F(Table, MetadataThatNestsDeepEnoughToOverflowTheStackIsRefused) {
+  write({});
+  const std::string deep = std::string(300'000, '[') + std::string(300'000, ']');
+  folder.write("out.csv.json", R"({"a": "\"", "b": )" + deep + R"(, "c": 1, "d": 2})");
+  EXPECT_THAT(refusal_to_resume(), HasSubstr("different sweep"));
+  EXPECT_THAT(refusal([&] { read_table_row(puck_registry(), folder.path("out.csv"), 0); }),
+              HasSubstr("nests too deep"));
+}
+
 TEST_F(Table, AnOutputThatCannotBeOpenedLeavesTheOthersAsTheyWere) {
   folder.write("out.csv", "precious");
   EXPECT_THROW(write({.trace = folder.path("absent/trace.csv")}), FileError);
