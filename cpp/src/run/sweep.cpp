@@ -11,7 +11,9 @@
 #include <chrono>
 #include <exception>
 #include <future>
+#include <memory>
 
+#include "core/handoff.hpp"
 #include "feelbench/error.hpp"
 
 namespace feelbench {
@@ -35,33 +37,24 @@ class Pipeline {
     // TBB otherwise allows no more threads than there are cores.
     const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism,
                                       std::max(threads_, tbb::info::default_concurrency()));
-    const auto deal = [&](tbb::flow_control& flow) {
-      RowBatch batch = next_batch();
-      if (batch.empty()) {
-        flow.stop();
-      }
+    const auto deal = as_task([&](tbb::flow_control& flow) { return deal_batch(flow).release(); });
+    const auto play = as_task([&](RowBatch* batch) {
+      take_over(batch);
+      stopping_on_error([&] { fill(*batch); });
+      hand_over(batch);
       return batch;
-    };
-    const auto play = [&](RowBatch batch) {
-      stopping_on_error([&] { fill(batch); });
-      return batch;
-    };
-    const auto hand_on = [&](const RowBatch& batch) {
-      // Once stopped, a batch may hold episodes that were cut short.
-      for (std::size_t i = 0; i < batch.size() && !stop_.stop_requested(); ++i) {
-        stopping_on_error([&] {
-          take(batch[i]);
-          done_.store(batch[i].index + 1, std::memory_order_relaxed);
-        });
-      }
-    };
-    tbb::task_arena(threads_).execute([&] {
-      tbb::parallel_pipeline(
-          kBatchesPerThread * threads_,
-          tbb::make_filter<void, RowBatch>(tbb::filter_mode::serial_in_order, deal) &
-              tbb::make_filter<RowBatch, RowBatch>(tbb::filter_mode::parallel, play) &
-              tbb::make_filter<RowBatch, void>(tbb::filter_mode::serial_in_order, hand_on));
     });
+    const auto hand_on =
+        as_task([&](RowBatch* batch) { hand_on_batch(std::unique_ptr<RowBatch>(batch), take); });
+    const auto stages =
+        tbb::make_filter<void, RowBatch*>(tbb::filter_mode::serial_in_order, deal) &
+        tbb::make_filter<RowBatch*, RowBatch*>(tbb::filter_mode::parallel, play) &
+        tbb::make_filter<RowBatch*, void>(tbb::filter_mode::serial_in_order, hand_on);
+    hand_over(given_work());
+    tbb::task_arena(threads_).execute(
+        [&] { tbb::parallel_pipeline(kBatchesPerThread * threads_, stages); });
+    take_over(&next_);
+    take_over(&done_);
     if (failure_) {
       std::rethrow_exception(failure_);
     }
@@ -88,15 +81,36 @@ class Pipeline {
   }
 
   /// Batches shrink towards the end, so that the threads finish together.
-  RowBatch next_batch() {
+  std::unique_ptr<RowBatch> deal_batch(tbb::flow_control& flow) {
+    take_over(&next_);
+    const AtEnd<hand_over> turn(&next_);
     const std::int64_t left = stop_.stop_requested() ? 0 : end_ - next_;
+    if (left == 0) {
+      flow.stop();
+      return nullptr;
+    }
     const std::int64_t size = std::clamp<std::int64_t>(left / (kBatchesPerThread * threads_), 1,
                                                        trace_ ? 1 : kLargestBatch);
-    RowBatch batch(std::min(size, left));
-    for (Row& row : batch) {
+    auto batch = std::make_unique<RowBatch>(size);
+    for (Row& row : *batch) {
       row.index = next_++;
     }
+    hand_over(batch.get());
     return batch;
+  }
+
+  void hand_on_batch(std::unique_ptr<RowBatch> batch, const std::function<void(const Row&)>& take) {
+    take_over(batch.get());
+    take_over(&done_);
+    // Once stopped, a batch may hold episodes that were cut short.
+    for (auto row = batch->begin(); row != batch->end() && !stop_.stop_requested(); ++row) {
+      stopping_on_error([&] {
+        take(*row);
+        done_.store(row->index + 1, std::memory_order_relaxed);
+      });
+    }
+    batch.reset();
+    hand_over(&done_);
   }
 
   void fill(RowBatch& batch) const {

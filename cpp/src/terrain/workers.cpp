@@ -5,6 +5,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "core/handoff.hpp"
 #include "feelbench/error.hpp"
 
 namespace feelbench {
@@ -23,11 +24,20 @@ void Workers::run(std::int64_t first, std::int64_t end,
     for (std::int64_t index = first; index < end; ++index) {
       job(index);
     }
-  } else if (count_ == tbb::this_task_arena::max_concurrency()) {
+    return;
+  }
+  char done = 0;
+  const auto task = as_task([&](std::int64_t index) {
+    const AtEnd<hand_over> finish(&done);
+    job(index);
+  });
+  const AtEnd<take_over> join(&done);
+  hand_over(given_work());
+  if (count_ == tbb::this_task_arena::max_concurrency()) {
     // Making an arena would take a good part of the time that a small map needs.
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(first, end, job); });
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(first, end, task); });
   } else {
-    tbb::task_arena(count_).execute([&] { tbb::parallel_for(first, end, job); });
+    tbb::task_arena(count_).execute([&] { tbb::parallel_for(first, end, task); });
   }
 }
 

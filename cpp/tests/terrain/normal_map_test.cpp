@@ -157,6 +157,16 @@ TEST(NormalMaps, EveryMethodKeepsAPlaneFlatUpToItsBorders) {
   }
 }
 
+TEST(NormalMaps, EveryMethodGivesTheSameOnAnyNumberOfThreads) {
+  const Heightmap map = map_of<std::uint8_t>(
+      {300, 300}, [](double row, double column) { return std::hypot(row, column) / 2; });
+  for (const NormalMethod method :
+       {NormalMethod::sobel, NormalMethod::bezier, NormalMethod::dequantize}) {
+    EXPECT_TRUE(normals_of(map, {.method = method, .threads = 1}) ==
+                normals_of(map, {.method = method, .threads = 4}));
+  }
+}
+
 TEST(NormalMaps, BadSizesAndScalesAreRefused) {
   const Heightmap map = noise<float>({4, 4}, 1);
   std::vector<float> short_of_room(47);
