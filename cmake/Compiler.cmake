@@ -31,3 +31,10 @@ if(FEELBENCH_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
+
+if(FEELBENCH_SANITIZE_THREADS)
+  add_compile_options(
+    -fsanitize=thread -fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/uninstrumented.txt)
+  add_compile_definitions(FEELBENCH_SANITIZE_THREADS)
+  add_link_options(-fsanitize=thread)
+endif()

@@ -272,6 +272,11 @@ std::string recording_text(const ScenarioType& type, const Recording& recording,
   throw BadInput("a recording can name only files whose paths are UTF-8");
 }
 
+std::string recording_checksum(const std::string& text) {
+  const Node root = Node::parse(nests_too_deep(text) ? "" : text, nullptr, false);
+  return root.is_discarded() ? "" : hash_text(checksum_of(root));
+}
+
 Recording read_recording(const Registry& registry, const std::string& path) {
   const std::string text = read_text_file(path, kLargestRecordingMb);
   const std::string action = "cannot play " + in_quotes(path);

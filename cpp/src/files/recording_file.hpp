@@ -19,6 +19,9 @@ void check_recording_name(const std::string& path);
 std::string recording_text(const ScenarioType& type, const Recording& recording,
                            const std::string& path);
 
+/// The checksum that the text of a recording should hold, or nothing if it is not JSON.
+std::string recording_checksum(const std::string& text);
+
 /// Throws BadInput if it is cut short, edited or too new. A metric that it lacks has no value.
 Recording read_recording(const Registry& registry, const std::string& path);
 

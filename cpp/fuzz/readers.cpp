@@ -1,0 +1,73 @@
+#include "fuzz/readers.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "clock/capture.hpp"
+#include "feelbench/error.hpp"
+#include "files/recording_file.hpp"
+#include "files/scenario_file.hpp"
+#include "stroke/stroke_file.hpp"
+#include "support/folder.hpp"
+
+namespace feelbench {
+namespace {
+
+std::string scratch_file(const std::string& name, std::string_view bytes) {
+  static Folder folder;
+  std::filesystem::remove(folder.path(name));  // Overwriting would make ext4 wait for the disk.
+  return folder.write(name, bytes);
+}
+
+/// Only a plan parses tracks, arenas and layouts. This one is small, and opens no file.
+void plan_briefly(Experiment experiment) {
+  constexpr std::size_t kMostAxes = 3;
+  constexpr std::size_t kMostValues = 2;
+  Sweep& sweep = experiment.sweep;
+  for (const Parameter& parameter : builtin_scenarios().find(sweep.scenario)->parameters) {
+    if (parameter.type == ValueType::path) {
+      experiment.override_with({{parameter.name, ""}}, {});
+    } else if (parameter.name == "map_px") {
+      experiment.override_with({{parameter.name, parameter.min}}, {});
+    }
+  }
+  sweep.axes.resize(std::min(sweep.axes.size(), kMostAxes));
+  for (Axis& axis : sweep.axes) {
+    axis.values.resize(std::min(axis.values.size(), kMostValues));
+  }
+  const Plan plan(builtin_scenarios(), std::move(sweep));
+}
+
+/// No fuzzer would guess the checksum of what it has changed.
+std::string with_right_checksum(std::string text) {
+  constexpr std::string_view kKey = R"("checksum": ")";
+  if (const std::size_t key = text.rfind(kKey); key != std::string::npos) {
+    const std::string checksum = recording_checksum(text);
+    text.replace(key + kKey.size(), checksum.size(), checksum);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string try_reader(std::string_view reader, std::string_view bytes) try {
+  if (reader == "capture") {
+    parse_capture(bytes, bytes.ends_with('\n') ? "" : "game");  // Both ways to choose an app.
+  } else if (reader == "strokes") {
+    parse_strokes(bytes);
+  } else if (reader == "scenario") {
+    plan_briefly(read_scenario_file(builtin_scenarios(), scratch_file("input.toml", bytes)));
+  } else if (reader == "recording") {
+    const std::string path = scratch_file("input.rec", with_right_checksum(std::string(bytes)));
+    plan_briefly({read_recording(builtin_scenarios(), path).sweep});
+  } else {
+    throw std::logic_error("there is no reader named " + std::string(reader));
+  }
+  return "";
+} catch (const BadInput& error) {
+  return error.what();
+} catch (const FileError& error) {
+  return error.what();
+}
+
+}  // namespace feelbench

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace feelbench {
+
+/// Gives any bytes to the reader of a "capture", "strokes", a "scenario" file or a "recording".
+///
+/// Returns the message of its BadInput or FileError, or nothing if it accepts them. Any other
+/// exception is a fault, and is let through.
+std::string try_reader(std::string_view reader, std::string_view bytes);
+
+}  // namespace feelbench
