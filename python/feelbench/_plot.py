@@ -16,7 +16,9 @@ from feelbench._arguments import text_of
 from feelbench._catalogue import describe
 from feelbench._quantities import quantities_of
 
-MOST_SERIES = 10
+_MARKERS = "ox^+sv1D2*"
+"""Hollow and unlike, so that a line still shows where another lies on top of it."""
+MOST_SERIES = len(_MARKERS)
 _MOST_LABELLED_TICKS = 12
 
 
@@ -141,7 +143,8 @@ def _draw_panel(panel: Axes, points: pd.DataFrame, engine: str, series: list[str
         colour = f"C{index}"
         if is_numeric:
             line = line.sort_values("x")
-            panel.plot(line["x"], line["mean"], ".-", color=colour)
+            marker = _MARKERS[index] if len(series) > 1 else "."
+            panel.plot(line["x"], line["mean"], marker=marker, ms=5, mfc="none", color=colour)
             panel.fill_between(line["x"], line["min"], line["max"], color=colour, alpha=0.2, lw=0)
         else:
             nudge = 0.6 * ((index + 0.5) / len(series) - 0.5)

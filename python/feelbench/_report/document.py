@@ -73,7 +73,8 @@ def _drawn(chart: Chart) -> Figure:
 
 
 def number(value: float) -> str:
-    """Three significant digits, or every digit before the point."""
+    """Three significant digits, down to 0.0001, or every digit before the point."""
+    value = round(value, 4) if abs(value) < 0.01 else value
     text = f"{value:,.0f}" if abs(value) >= 999.5 else f"{value + 0:.3g}"
     return text.replace("-", "\N{MINUS SIGN}", 1) if value < 0 else text
 

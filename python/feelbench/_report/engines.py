@@ -51,7 +51,7 @@ _TRIALS: list[tuple[str, dict[str, Any], int, list[tuple[str, str, str]]]] = [
         60,
         [
             ("Widest joint gap under a load", "mm", "1000 * joint_error_m"),
-            ("Energy that its swing gains", "%", "100 * energy_drift"),
+            ("Energy lost to damping and sag, of the swing's", "%", "-100 * energy_drift"),
         ],
     ),
     ("biped", {"physics_hz": 100}, 60, [("Falls at 100 Hz", "%", "fell")]),

@@ -1,5 +1,6 @@
 """Sword Bros."""
 
+from dataclasses import replace
 from typing import Any
 
 from feelbench._report.episodes import Episodes, Estimate
@@ -87,18 +88,22 @@ def steady_mass(lab: Lab) -> Evidence:
 def swing_weight(lab: Lab) -> Evidence:
     clashes = _weighted_clashes(lab)
     heavy, steady = (clashes.where(f"max_weight {it}").share(_WON) for it in (">= 5", "== 1"))
-    matched = lab.run("sword_clash_outcomes", 1000, quick=40, strength_spread=0)
-    equal, unequal = (
-        it.share("outcome == 'lock'") for it in (matched, clashes.where("max_weight == 8"))
-    )
+
+    def locks(**strengths: Any) -> Estimate:
+        rows = lab.run("sword_clash_outcomes", 1000, quick=40, strength_spread=0, **strengths)
+        return rows.share("outcome == 'lock'")
+
+    equal, unequal = locks(left_strength=0.75, right_strength=0.75), locks(right_strength=0.5)
     return Evidence(
-        "A swing 5 to 10 times as heavy gives more clashes a winner, and it is equals that lock",
-        "The same clashes, with the weight on. Equal swings still differ a little in aim and time.",
+        "A swing 5 to 10 times as heavy gives more clashes a winner, while equal swings lock",
+        "The same clashes, with the weight on. Then two swings at 75% strength are set against one "
+        "at 100% and one at 50%. They still differ a little in aim and time.",
         [
             Figure("Clashes with a clean win", heavy, "%"),
             Figure("Gain over a steady mass", heavy - steady, "points", least=5),
             Figure("Equal swings that lock", equal, "%", least=50),
             Figure("That, less the unequal ones that lock", equal - unequal, "points", least=5),
+            Figure("Equal swings that lock, at full strength", locks(), "%"),
         ],
         chart("clean wins (%)", lambda it: it.share(_WON), "max_weight", clashes),
     )
@@ -115,7 +120,7 @@ def endless_spinning(lab: Lab) -> Evidence:
         "A spinning bot fights six others, with none of the three fixes. A draw counts as half a "
         "win. The result is about these bots, which are strong but not proven best.",
         [Figure("The spinner's score", _score(duels), "%", least=85)],
-        chart("the spinner's score (%)", _score, "right", duels),
+        replace(chart("the spinner's score (%)", _score, "right", duels), x_label="rival"),
     )
 
 
@@ -143,8 +148,9 @@ def four_hits(lab: Lab) -> Evidence:
     two, four = "health == 6", "health == 12"
     return Evidence(
         "Four hits of health, not two, lengthen beginners' rounds and make a hit worth taking",
-        "Two clumsy bots fight each other. No bot chooses to trade, so the second check is a "
-        "stand-in: does one that rushes in regardless do better against one that guards?",
+        "Two clumsy bots fight each other, and a full hit takes 3 of health. No bot chooses to "
+        "trade, so the second check is a stand-in: does one that rushes in regardless do better "
+        "against one that guards?",
         [
             Figure(
                 "Length of beginners' rounds, against two hits",
@@ -198,7 +204,7 @@ def movement_assists(lab: Lab) -> Evidence:
         "A player climbs a shaft in six wall jumps, aiming up to 20° off, and for the last two "
         "checks up to 0.1 s early or late. Each figure is the gain in climbs that reach the top.",
         [Figure(name, on - off, "points", least=5) for name, (on, off) in arms.items()],
-        chart_of_estimates("climbs that reach the top (%)", "assist", points, "assist"),
+        chart_of_estimates("climbs that reach the top (%)", "assist", points, "it is"),
     )
 
 

@@ -162,7 +162,8 @@ def wall_rides(lab: Lab) -> Evidence:
 
 
 def ramps(lab: Lab) -> Evidence:
-    runs = lab.run("wall_ride_ramp", 20, probe="line", fps=[15, 60], speed_m_s=["3.5:7:15"])
+    axes: dict[str, Any] = {"fps": [15, 60], "speed_m_s": ["3.5:7:15"]}
+    runs = lab.run("wall_ride_ramp", 100, quick=20, probe="line", **axes)
 
     def cleared(rows: Episodes) -> Estimate:
         return rows.share("outcome == 'climb' and ring_out == 0")
