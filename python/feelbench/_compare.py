@@ -1,5 +1,6 @@
 """Paired differences between result tables."""
 
+import reprlib
 import warnings
 from collections.abc import Sequence
 from typing import Any
@@ -76,7 +77,10 @@ def _parameters_of(table: pd.DataFrame) -> list[str]:
     stored = table.attrs.get("parameters")
     name = table["scenario"].iloc[0]
     if not stored and name not in scenarios():
-        raise ValueError(f"a table of {name} needs its .json beside it, to tell its parameters")
+        raise ValueError(
+            f"the first row's scenario, '{name}', is not built in, so the table needs its .json "
+            "beside it"
+        )
     return list(stored or names_in(describe(name), "parameters"))
 
 
@@ -88,7 +92,7 @@ def _check_inferred(table: pd.DataFrame, metrics: list[str]) -> None:
         if table[name].dtype.kind == "O":
             cells = table[name].dropna().astype(str)
             is_number = pd.to_numeric(cells.str.replace(",", "."), errors="coerce").notna()
-            if is_number.any() and not is_number.all():
+            if cells.str.match(r"-?\d").any() and not is_number.all():
                 raise ValueError(f"{name} has {cells[~is_number].iloc[0]!r} among its numbers")
 
 
@@ -102,9 +106,9 @@ def _halves(
     by = parameters[_native.find_name("parameter", by.encode(), parameters)]
     values = table[by].unique() if by in table else []
     if len(values) != 2:
-        raise ValueError(
-            f"{by} must have two values in the table; sweep it, or give a second table"
-        )
+        found = reprlib.repr(list(map(str, values)))
+        advice = "keep two" if len(values) > 2 else "sweep it, or give a second table"
+        raise ValueError(f"{by} must have two values in the table, not {found}; {advice}")
     return [table[table[by] == it] for it in values], [f"{by}={it}" for it in values]
 
 

@@ -48,7 +48,8 @@ def load_results(path: StrPath) -> pd.DataFrame:
 
 def parse_table(text: bytes, metadata: dict[str, Any], separator: str = ",") -> pd.DataFrame:
     """Types a CSV text that starts at its header."""
-    types = {column["name"]: column["type"] for column in metadata.get("columns", [])}
+    types = {"scenario": "choice", "engine": "choice"}
+    types |= {column["name"]: column["type"] for column in metadata.get("columns", [])}
     headings = pd.read_csv(io.BytesIO(text), sep=separator, nrows=0, skipinitialspace=True).columns
     names = {heading: re.sub(r"[\s-]+", "_", heading.strip().lower()) for heading in headings}
     # pandas tells a repeated heading apart by adding ".1".

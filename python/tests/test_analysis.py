@@ -170,6 +170,18 @@ def test_compare_names_a_cell_that_is_empty_or_is_not_a_number():
     table.assign(apex_m=[3.5, "#DIV/0!", 3.5, 3.6]).to_csv("saved.csv", index=False)
     with pytest.raises(ValueError, match="apex_m has '#DIV/0!' among its numbers"):
         fb.compare("saved.csv")
+    table.assign(apex_m="3.5 m").to_csv("saved.csv", index=False)
+    with pytest.raises(ValueError, match=r"apex_m has '3\.5 m'"):
+        fb.compare("saved.csv")
+    with pytest.raises(ValueError, match=r"not \['box2d', 'bullet', 'total'\]; keep two"):
+        fb.compare(table.assign(engine=["box2d", "bullet", "bullet", "total"]))
+
+
+def test_compare_ignores_case_and_spaces_in_a_table_without_its_json():
+    table = fb.sweep("jump", {"engine": ["box2d", "bullet"]}, seeds=2)
+    typed = table.assign(scenario=" Jump ", engine=["Box2D", "box2d ", "BULLET", "bullet"])
+    typed.to_csv("saved.csv", index=False)
+    assert fb.compare("saved.csv").equals(fb.compare(table))
 
 
 def test_arena_refuses_games_whose_winner_would_not_be_a_player():

@@ -14,6 +14,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 # .ci/run itself, the check of the wheel and test_own_scenarios.py run these.
 BUILDING = ("./dev ", "source ", "cmake ", "build/", "pip ", "sudo ", "git ", "python3 -m venv")
+# It starts a server for a browser. test_notebooks.py runs the notebooks without one.
+JUPYTER = "jupyter lab"
 
 # A command in a `console` block takes minutes, or a window. These flags cut it short.
 SHORTCUTS = {
@@ -27,7 +29,7 @@ SHORTCUTS = {
 def commands_in(text, is_slow):
     for line in text.replace("\\\n", "").splitlines():
         command = re.sub(r"^\$ |\s+# .*", "", line)
-        if command and not command.startswith(BUILDING):
+        if command and not command.startswith((*BUILDING, JUPYTER)):
             yield f"{command} {SHORTCUTS.get(command.split()[1], '') * is_slow}"
 
 
