@@ -61,7 +61,7 @@ def _page(scenario: _Item, common: _Item) -> list[str]:
 def _parameters(parameters: Sequence[_Item]) -> str:
     def values(it: _Item) -> str:
         if it["min"] is not None:
-            whole = ", whole" * (it["type"] == "int")
+            whole = ", whole" if it["type"] == "int" else ""
             return f"{it['min']:,.10g} to {it['max']:,.10g} {it['unit']}".strip() + whole
         return ", ".join(it["choices"]) or str(it["type"])
 
