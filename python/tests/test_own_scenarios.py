@@ -29,18 +29,12 @@ def test_the_python_example_overshoots_as_theory_says(capsys):
 
 
 def test_the_cpp_example_builds_against_the_installed_library_and_agrees():
-    build = ROOT / "build" / "dev"
+    build, example = ROOT / "build" / "dev", ROOT / "examples" / "hover_cpp"
     if not build.is_dir():
         pytest.skip("this needs the build tree of ./dev setup")
     for command in (
         ["--install", build, "--component", "library", "--prefix", "prefix"],
-        [
-            "-S",
-            ROOT / "examples" / "hover_cpp",
-            "-B",
-            "hover",
-            f"-DCMAKE_PREFIX_PATH={Path.cwd()}/prefix",
-        ],
+        ["-S", example, "-B", "hover", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={Path.cwd()}/prefix"],
         ["--build", "hover"],
     ):
         subprocess.run(["cmake", *command], check=True)

@@ -16,7 +16,7 @@ AS_PIP_DOES = ["-DSKBUILD=2", f"-DPython_EXECUTABLE={sys.executable}"]
 
 def configure(source, hidden, *flags):
     hiding = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in hidden.split()]
-    command = ["cmake", "-S", source, "-B", "build", *hiding, *flags]
+    command = ["cmake", "-S", source, "-B", "build", "-G", "Ninja", *hiding, *flags]
     return subprocess.run(command, capture_output=True, text=True)
 
 
