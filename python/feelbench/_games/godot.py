@@ -1,0 +1,5 @@
+"""Godot."""
+
+from feelbench._games.process_game import FRAMEWORK
+
+__all__ = ["FRAMEWORK"]

@@ -1,0 +1,1 @@
+"""Moves: the scripts that an audit plays, as a file gives them."""
