@@ -65,6 +65,7 @@ def _launch(game: Game, copy: Path) -> Launch:
         "LUA_PATH": f"{DRIVERS}/?.lua;;",
         "SDL_VIDEODRIVER": "offscreen",  # Unlike dummy, it has OpenGL.
         "ALSOFT_DRIVERS": "null",
+        "ALSOFT_LOGLEVEL": "0",
         "LIBGL_ALWAYS_SOFTWARE": "true",
         "LP_NUM_THREADS": "0",  # Episodes already fill the cores.
         "MESA_SHADER_CACHE_DISABLE": "true",  # No episode would find the last one's.

@@ -39,7 +39,8 @@ def _find_runtime(game: Game) -> str:
             return program_named(python)
     raise ValueError(
         "a pygame game needs a Python that has pygame: install the package python3-pygame, or "
-        "pygame or pygame-ce with pip, or name that Python with --runtime, or with runtime in [game]"
+        "pygame or pygame-ce with pip, or name that Python with --runtime, "
+        "or with runtime in [game]"
     )
 
 

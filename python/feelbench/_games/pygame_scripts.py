@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-_DEEPEST_SCRIPT = 2
+_DEEPEST_SCRIPT = 3
 _MOST_SCRIPTS = 500
 _CODE_FOLDERS = ("code", "src", "source")
 _OTHER_FOLDERS = ("build", "dist", "doc", "docs", "node_modules", "site-packages", "test", "tests")

@@ -11,13 +11,27 @@ local DRAWING_CALLS = {
   "arc", "circle", "clear", "discard", "draw", "drawInstanced", "drawLayer", "ellipse", "line",
   "points", "polygon", "present", "print", "printf", "rectangle",
 }
+-- In an error's report: the calls that are not the game's, and each place that `require` tried.
+local NOISE = { '^\t%[love "', "^\t%[C%]", "^\t.*feelbench_love", "^\tno " }
 
 local function do_nothing() end
 
+local function is_noise(line)
+  for _, pattern in ipairs(NOISE) do
+    if line:find(pattern) then
+      return true
+    end
+  end
+  return false
+end
+
 local function exit_with_error(message)
-  local callers = debug.traceback("", 3):gsub("\n[^\n]*%[love [^\n]*", ""):gsub("\n%s*%[C%][^\n]*", "")
   -- The message is last, since only the end of the log is kept.
-  io.stderr:write(callers, "\nError: ", tostring(message), "\n")
+  for line in (debug.traceback() .. "\nError: " .. tostring(message)):gmatch("[^\n]+") do
+    if not is_noise(line) then
+      io.stderr:write(line, "\n")
+    end
+  end
   os.exit(1)
 end
 

@@ -11,12 +11,15 @@ local KEYWORDS = " and break do else elseif end false for function goto if in lo
   .. "repeat return then true until while "
 local LIBRARIES = { _G, arg, bit, jit, love, math, package }
 
+local function escaped(character)
+  return ("\\%03d"):format(character:byte())
+end
+
 local function field_of(expression, name)
   if name:find("^[%a_][%w_]*$") and not KEYWORDS:find(" " .. name .. " ", 1, true) then
     return expression .. "." .. name
   end
-  local escaped = name:gsub('[%c"\\\128-\255]', function(it) return ("\\%03d"):format(it:byte()) end)
-  return ('%s["%s"]'):format(expression, escaped)
+  return ('%s["%s"]'):format(expression, (name:gsub('[%c"\\\128-\255]', escaped)))
 end
 
 -- Each of these raises an error for an object of any other kind.

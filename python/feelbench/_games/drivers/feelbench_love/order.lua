@@ -43,10 +43,18 @@ local function current_names(container)
   return names
 end
 
+-- LuaJIT 2.1 can hang if a loop that it has compiled for `next` itself gets another iterator.
+local function next_in_any_order(container, key)
+  return next(container, key)
+end
+
 function order.pairs(container)
-  local names = type(container) == "table" and next(container) and current_names(container)
-  if not names then
+  if type(container) ~= "table" then
     return unordered_pairs(container)
+  end
+  local names = next(container) and current_names(container)
+  if not names then
+    return next_in_any_order, container, nil
   end
   local index = 0
   local function next_pair()

@@ -130,7 +130,9 @@ function scope.each_variable(visit)
   local function visit_file(path)
     for _, name in ipairs(order.names_in(files[path] or {})) do
       local is_plain = path == "main.lua" or not is_ambiguous(name, path)
-      visit(local_in(path, name), is_plain and name or ("locals_of(%q).%s"):format(path, name))
+      if name ~= "self" then -- It belongs to one closure, which may not outlive this frame.
+        visit(local_in(path, name), is_plain and name or ("locals_of(%q).%s"):format(path, name))
+      end
     end
   end
   search_all()

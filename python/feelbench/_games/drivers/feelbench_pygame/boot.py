@@ -16,7 +16,7 @@ from .library import pygame
 from .loop import Loop
 from .outputs import replace_display, replace_sound
 from .protocol import Connection
-from .scope import ROOT
+from .scope import ROOT, is_of_game
 from .timing import replace_pygame_time, replace_system_time
 
 _EPOCH_S = 1_700_000_000
@@ -28,6 +28,7 @@ def run_game() -> None:
     seed = int(os.environ["FEELBENCH_SEED"])
     _seed_randomness(seed)
     _take_over_loop(_EPOCH_S + seed % _SEEDED_DATES_S)
+    sys.excepthook = _print_error
     del sys.argv[0]
     _run_script(Path(sys.argv[0]))
 
@@ -62,6 +63,13 @@ def _take_over_loop(epoch_s: float) -> None:
     is_drawn = "1" in (os.environ["FEELBENCH_DRAW"], os.environ["FEELBENCH_READS_SCREEN"])
     replace_display(loop, is_drawn=is_drawn)
     replace_sound()
+
+
+def _print_error(kind: type[BaseException], error: BaseException, calls: Any) -> None:
+    """Leaves out the driver's calls that lead to the game's."""
+    while calls and not is_of_game(calls.tb_frame):
+        calls = calls.tb_next
+    sys.__excepthook__(kind, error.with_traceback(calls), calls)
 
 
 def _run_script(script: Path) -> None:

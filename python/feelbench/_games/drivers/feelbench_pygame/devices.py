@@ -131,7 +131,7 @@ class Mouse:
 
     def replacements(self) -> dict[str, Callable[..., Any]]:
         return {
-            "get_pressed": lambda num_buttons=3: _button_state(self._held, num_buttons),
+            "get_pressed": self._held_buttons,
             "get_just_pressed": lambda: _button_state(self._pressed, 5),
             "get_just_released": lambda: _button_state(self._released, 5),
             "get_focused": lambda: True,
@@ -139,6 +139,9 @@ class Mouse:
             "get_rel": self._travel,
             "set_pos": self._place,
         }
+
+    def _held_buttons(self, num_buttons: int = 3) -> tuple[bool, ...]:
+        return _button_state(self._held, num_buttons)
 
     def _set_button(self, button: int, is_down: bool) -> None:
         if is_down != (button in self._held):
@@ -152,7 +155,7 @@ class Mouse:
         place = int(share * pygame.display.get_window_size()[axis])
         self._position = (x, place) if axis else (place, y)
         travel = (self._position[0] - x, self._position[1] - y)
-        buttons = _button_state(self._held, 3)
+        buttons = self._held_buttons()
         _post(pygame.MOUSEMOTION, pos=self._position, rel=travel, buttons=buttons, touch=False)
 
     def _travel(self) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import keyword
 import numbers
@@ -32,15 +33,17 @@ def _walk() -> Iterator[tuple[str, float]]:
     seen: dict[int, Any] = {}
     while named or containers:
         if not named:
-            named.extend(itertools.islice(_items(*containers.popleft()), _MOST_ITEMS))
+            with contextlib.suppress(Exception):  # Some sequences refuse to be iterated.
+                named.extend(itertools.islice(_items(*containers.popleft()), _MOST_ITEMS))
             continue
         expression, value = named.popleft()
-        if isinstance(value, numbers.Real):
+        if issubclass(type(value), numbers.Real):
             if not isinstance(value, bool) and abs(value) < sys.float_info.max:
                 yield expression, float(value)
         elif id(value) not in seen:
             seen[id(value)] = value
-            named.extend(_fields(expression, value))
+            with contextlib.suppress(Exception):  # A proxy raises once its object has gone.
+                named.extend(_fields(expression, value))
             containers.append((expression, value))
 
 

@@ -30,6 +30,12 @@ def replace_display(loop: Loop, *, is_drawn: bool) -> None:
     pygame.joystick.get_count = lambda: 0
 
 
+def _file_named(source: object) -> str | None:
+    if isinstance(source, (str, os.PathLike)) and Path(source).is_file():
+        return str(Path(source).absolute())
+    return None
+
+
 def replace_sound() -> None:
     real_sound: Any = pygame.mixer.Sound
 
@@ -37,10 +43,8 @@ def replace_sound() -> None:
         """Decodes a file only if the game asks what is in it."""
 
         def __init__(self, *source: Any, **options: Any) -> None:
-            file = source[0] if source else options.get("file")
-            is_file = isinstance(file, (str, os.PathLike)) and Path(file).is_file()
-            self.__file = str(Path(file).absolute()) if is_file else None
-            if is_file:
+            self.__file = _file_named(source[0] if source else options.get("file"))
+            if self.__file:
                 super().__init__(buffer=_SILENCE)
             else:
                 super().__init__(*source, **options)

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import datetime
+import queue
 import selectors
+import subprocess
 import sys
 import time
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 from .clock import GameClock, whole_ms
@@ -82,6 +85,9 @@ def _clock_class(clock: GameClock, loop: Loop) -> type:
 
 def replace_system_time(clock: GameClock, loop: Loop, epoch_s: float) -> None:
     real_sleep = time.sleep
+    # These wait for other processes and threads, which run in real time.
+    vars(subprocess).update(time=SimpleNamespace(**vars(time)))
+    vars(queue).update(time=time.monotonic)
 
     def reader(start_s: float, convert: Callable[[float], float]) -> Callable[[], float]:
         def read() -> float:
