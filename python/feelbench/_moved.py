@@ -1,17 +1,30 @@
 """Lets pickles of release 0.1 find the modules that they name."""
 
+import importlib
 import sys
 from types import ModuleType
 
-from feelbench._episodes import replay, run
-from feelbench._inputs import terrain
-from feelbench._learning import arena, train
-from feelbench._scenarios import policy, scenario
-from feelbench._tuning import tune
+_NEW_HOMES = {
+    "_arena": "_learning.arena",
+    "_policy": "_scenarios.policy",
+    "_retake": "_episodes.replay",
+    "_run": "_episodes.run",
+    "_scenario": "_scenarios.scenario",
+    "_terrain": "_inputs.terrain",
+    "_train": "_learning.train",
+    "_tune": "_tuning.tune",
+}
+_NEW_NAMES = {"Retake": "EpisodeReplay"}
+
+
+class _OldModule(ModuleType):
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("__"):  # Tools that inspect every module must not import the new one.
+            raise AttributeError(name)
+        home = importlib.import_module(f"feelbench.{_NEW_HOMES[self.__name__.partition('.')[2]]}")
+        return getattr(home, _NEW_NAMES.get(name, name))
 
 
 def alias_old_modules() -> None:
-    for module in (arena, policy, run, scenario, terrain, train, tune):
-        sys.modules[f"feelbench._{module.__name__.rpartition('.')[2]}"] = module
-    retake = sys.modules["feelbench._retake"] = ModuleType("feelbench._retake")
-    vars(retake)["Retake"] = replay.EpisodeReplay
+    for name in _NEW_HOMES:
+        sys.modules[f"feelbench.{name}"] = _OldModule(f"feelbench.{name}")

@@ -108,7 +108,7 @@ def _controllers():
 
 
 def python():
-    for name in sorted(it for it in vars(fb) if not it.startswith("_")):
+    for name in sorted(it for it in dir(fb) if not it.startswith("_")):
         value = getattr(fb, name)
         if value is fb.controllers:
             yield from _controllers()

@@ -5,12 +5,13 @@ import errno
 import sys
 import warnings
 from collections.abc import Callable
-from typing import Any, NoReturn
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from feelbench import _native
 from feelbench._scenarios.failures import failure_of
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 """These break a run, where other errors of files are bad input."""
@@ -31,7 +32,7 @@ def tell(message: str) -> None:
     print(f"feelbench: {message}", file=sys.stderr)
 
 
-def show(table: pd.DataFrame, *, index: bool = False) -> None:
+def show(table: "pd.DataFrame", *, index: bool = False) -> None:
     print(table.to_string(index=index, float_format="{:.4g}".format), end="\n\n")
 
 

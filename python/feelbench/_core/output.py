@@ -4,14 +4,16 @@ import contextlib
 import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from feelbench import _native
 from feelbench._core.arguments import StrPath, text_of
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @contextlib.contextmanager
@@ -38,7 +40,7 @@ def write_file(path: StrPath, content: bytes) -> None:
         file.finish_with(content)
 
 
-def csv_of(table: pd.DataFrame, digits: int | None = None) -> bytes:
+def csv_of(table: "pd.DataFrame", digits: int | None = None) -> bytes:
     """As a result table is written, so that no text can become a formula in a spreadsheet."""
     columns = [_cells_of(cells, digits) for _, cells in table.items()]
     return _native.csv_of([text_of(name) for name in table.columns], columns, len(table))
@@ -50,7 +52,7 @@ def _cells_of(cells: "pd.Series[Any]", digits: int | None) -> NDArray[Any] | lis
     if cells.dtype.kind == "f":
         rounded = cells if digits is None else cells.map(lambda it: float(f"{it:.{digits}g}"))
         return rounded.to_numpy(np.float64)
-    return [b"" if pd.isna(it) else _text_of_cell(it) for it in cells]
+    return [b"" if gap else _text_of_cell(it) for it, gap in zip(cells, cells.isna(), strict=True)]
 
 
 def _text_of_cell(cell: object) -> bytes:

@@ -17,7 +17,6 @@ from feelbench._envs.worlds import (
     observation_space_of,
 )
 from feelbench._scenarios.builder import AnyScenario
-from feelbench._scenarios.catalogue import describe, scenarios
 from feelbench._scenarios.players import Players, names_in
 
 
@@ -84,15 +83,3 @@ class Env(gymnasium.Env[NDArray[np.float32], ArrayLike]):
     def render(self) -> Any:
         """The scene as 360 x 640 x 3 bytes, or None without a `render_mode`."""
         return self._worlds.render(0) if self.render_mode else None
-
-
-def register_builtin() -> None:
-    """Each scenario that takes actions is `feelbench/NameInCamelCase-v0`."""
-    for name in scenarios():
-        if describe(name)["seats"]:
-            gymnasium.register(
-                f"feelbench/{name.title().replace('_', '')}-v0",
-                entry_point="feelbench:Env",
-                vector_entry_point="feelbench:VectorEnv",
-                kwargs={"scenario": name},
-            )

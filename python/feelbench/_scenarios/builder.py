@@ -6,10 +6,9 @@ import json
 import math
 import os
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any, TypeAlias, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, Union
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from feelbench import _native
@@ -18,8 +17,11 @@ from feelbench._scenarios.players import Player, Players, find_seat, loaded, nam
 from feelbench._scenarios.policy import policy_file
 from feelbench._scenarios.scenario import Scenario
 
+if TYPE_CHECKING:
+    import pandas as pd  # Only a grid needs it, and it is slow to import.
+
 AnyScenario: TypeAlias = StrPath | type[Scenario]
-Grid: TypeAlias = Mapping[str, Any] | pd.DataFrame
+Grid: TypeAlias = Union[Mapping[str, Any], "pd.DataFrame"]
 Script: TypeAlias = Iterable[Mapping[str, Any]]
 
 
@@ -104,6 +106,8 @@ class SweepBuilder(_native.SweepBuilder):
             self.add_player(seat["name"], name_of(player), starter(player, seat))
 
     def _axes(self, grid: Grid) -> list[_native.Axis]:
+        import pandas as pd
+
         if not isinstance(grid, Mapping | pd.DataFrame):
             raise ValueError("a grid must be a dict of name: values, or a DataFrame of points")
         names = [str(name).lower() for name in grid]
@@ -113,7 +117,7 @@ class SweepBuilder(_native.SweepBuilder):
         return [self._axis_of_points(grid, names, frozenset(swept))]
 
     def _axis_of_points(
-        self, points: pd.DataFrame, names: list[str], swept: frozenset[str]
+        self, points: "pd.DataFrame", names: list[str], swept: frozenset[str]
     ) -> _native.Axis:
         up_to_limit(range(len(points)))
         unswept = functools.cache(functools.partial(self._unswept, swept=swept))
@@ -149,6 +153,8 @@ class SweepBuilder(_native.SweepBuilder):
 
     def _is_gap(self, name: str, cell: object) -> bool:
         """None is a value of its own for a file, and wherever `none` is a choice."""
+        import pandas as pd
+
         if cell is not None:
             return cell is pd.NA or (isinstance(cell, float) and math.isnan(cell))
         declared = self._declared(name)
