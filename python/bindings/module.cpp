@@ -14,6 +14,7 @@
 #include "core/text.hpp"
 #include "files/measures.hpp"
 #include "files/metadata.hpp"
+#include "files/scenario_file.hpp"
 #include "files/scenario_folder.hpp"
 #include "files/table_row.hpp"
 #include "interop.hpp"
@@ -116,6 +117,7 @@ PYBIND11_MODULE(_native, module) {
   py::register_local_exception_translator(bindings::translate);
   module.attr("VERSION") = feelbench_version();
   module.attr("RESULTS_VERSION") = kResultsVersion;
+  module.attr("SCENARIO_FILE_KEYS") = scenario_file_keys();
   module.attr("MOST_POINTS") = Plan::kMostPoints;
   module.attr("MOST_ASSET_BYTES") = Assets::kMostBytes;
 
@@ -138,6 +140,9 @@ PYBIND11_MODULE(_native, module) {
   module.def("frame_times", bindings::frame_times);
   module.def("scenario_files_below", bindings::files_below);
   module.def("read_table", bindings::read_table);
+  module.def("read_text_file", [](const std::string& path, std::size_t megabytes) {
+    return py::bytes(read_text_file(path, megabytes));
+  });
   module.def("names_code",
              [](const std::string& source) { return code_source(source).has_value(); });
   module.def("find_name",

@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "files/csv_sink.hpp"
+#include "files/junit.hpp"
 #include "files/output_file.hpp"
 #include "interop.hpp"
 
@@ -63,6 +64,21 @@ py::bytes csv_of(const Texts& names, const std::vector<CsvColumn>& columns, py::
   return text;
 }
 
+/// A suite's name, its seconds, and whether each case passed, with its name and its text.
+using Suite =
+    std::tuple<std::string, double, std::vector<std::tuple<bool, std::string, std::string>>>;
+
+py::bytes junit_of(const std::vector<Suite>& suites) {
+  std::vector<FeelTest> tests;
+  for (const auto& [name, wall_s, cases] : suites) {
+    FeelTest& test = tests.emplace_back(FeelTest{.name = name, .wall_s = wall_s});
+    for (const auto& [passed, subject, text] : cases) {
+      test.verdicts.push_back({passed, subject, text});
+    }
+  }
+  return junit_xml(tests);
+}
+
 }  // namespace
 
 void bind_outputs(py::module_& module) {
@@ -74,6 +90,7 @@ void bind_outputs(py::module_& module) {
   module.def("journal_of",
              [](const std::string& path) { return py::bytes(OutputFile::journal_of(path)); });
   module.def("csv_of", csv_of);
+  module.def("junit_of", junit_of);
 }
 
 }  // namespace feelbench::bindings

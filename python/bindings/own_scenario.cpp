@@ -12,6 +12,7 @@
 #include "own_jump.hpp"
 #include "python_code.hpp"
 #include "run/batch.hpp"
+#include "run/script.hpp"
 #include "world.hpp"
 
 namespace py = pybind11;
@@ -206,6 +207,16 @@ class OwnScenario final : public Scenario {
     culprit_.run([&] { copy_exactly(it_->hooks.attr("measure")(), metrics); });
   }
 
+  /// For a real game.
+  void conclude(EpisodeResult& result) const {
+    const auto [has_failed, failure, hash] = culprit_.run([&] {
+      return it_->scenario.attr("verdict")().cast<std::tuple<bool, std::string, std::uint64_t>>();
+    });
+    result.status = has_failed ? Status::failed : Status::ok;
+    result.failure = failure;
+    result.state_hash = hash;
+  }
+
  private:
   Culprit culprit_;
   WorldLoan loan_;
@@ -247,6 +258,24 @@ Seat seat_of(py::handle record) {
   return seat;
 }
 
+/// From what GameScenario._game_record gives.
+std::shared_ptr<const RealGame> real_game_of(py::handle record, const ScenarioType& type) {
+  RealGame game{.kind = text(record, "kind"), .conclude = [](const Scenario& it, auto& result) {
+                  static_cast<const OwnScenario&>(it).conclude(result);
+                }};
+  for (const py::handle move : record["moves"]) {
+    Script script;
+    for (const py::handle event : move["script"]) {
+      script.push_back(
+          {field<double>(event, "at_s"), text(event, "action"), field<double>(event, "value")});
+    }
+    game.moves[text(move, "name")] = {
+        field<double>(move, "duration_s"),
+        std::make_shared<std::vector<InputEvent>>(resolve_script(script, type.seats))};
+  }
+  return std::make_shared<RealGame>(std::move(game));
+}
+
 }  // namespace
 
 ScenarioType own_scenario_type(const py::object& kind) {
@@ -269,8 +298,12 @@ ScenarioType own_scenario_type(const py::object& kind) {
   for (const py::handle record : description["seats"]) {
     type.seats.push_back(seat_of(record));
   }
-  type.code = std::make_shared<ScenarioCode>(
-      ScenarioCode{.interpreter = &python_interpreter(), .definition = shared(kind)});
+  ScenarioCode code{.interpreter = &python_interpreter(), .definition = shared(kind)};
+  if (py::hasattr(kind, "_game_record")) {
+    type.family = "game";
+    code.game = real_game_of(kind.attr("_game_record")(), type);
+  }
+  type.code = std::make_shared<ScenarioCode>(std::move(code));
   if (is_jump_law(kind)) {
     return jump_law_type(kind, type);
   }

@@ -24,8 +24,9 @@ namespace {
 
 using Doubles = py::array_t<double, py::array::c_style>;
 
-/// Episodes as they travel from a worker: a row of measures each, their hashes, and any traces.
-using Outcomes = std::tuple<Doubles, std::vector<std::uint64_t>, std::vector<Doubles>>;
+/// Episodes as they travel from a worker: a row of measures each, their hashes, any traces, and a
+/// game's failures.
+using Outcomes = std::tuple<Doubles, std::vector<std::uint64_t>, std::vector<Doubles>, Texts>;
 
 std::optional<int> threads_of(const std::optional<Value>& given) {
   const Parameter counts{
@@ -89,9 +90,9 @@ class BoundPlan {
     }
     Texts columns = names_of(trace_layout(plan_)->columns());
     columns.erase(columns.begin());  // The row number, which a single episode has no use for.
-    return py::make_tuple(metrics_of(result), result.steps,
-                          status_names()[static_cast<std::size_t>(result.status)],
-                          hash_text(result.state_hash), columns, array_of(result.trace));
+    return py::make_tuple(
+        metrics_of(result), result.steps, status_names()[static_cast<std::size_t>(result.status)],
+        hash_text(result.state_hash), columns, array_of(result.trace), result.failure);
   }
 
   [[nodiscard]] py::tuple tabulate(const std::string& kind, const std::optional<std::string>& out,
@@ -157,6 +158,7 @@ class BoundPlan {
     std::vector<double> table;
     std::vector<std::uint64_t> hashes;
     std::vector<std::vector<double>> traces;
+    Texts failures;
     std::chrono::duration<double> spent{};
     std::exception_ptr failure;
     {
@@ -177,6 +179,9 @@ class BoundPlan {
         read_measures(result, measures);
         table.insert(table.end(), measures.begin(), measures.end());
         hashes.push_back(result.state_hash);
+        if (game_of(plan_.type()) != nullptr) {
+          failures.push_back(std::move(result.failure));
+        }
         if (trace) {
           traces.push_back(std::move(result.trace));
         }
@@ -191,7 +196,7 @@ class BoundPlan {
       }
     });
     const auto played = static_cast<double>(std::max<std::size_t>(1, hashes.size()));
-    return py::make_tuple(Outcomes{rows, hashes, arrays}, spent.count() / played, raise);
+    return py::make_tuple(Outcomes{rows, hashes, arrays, failures}, spent.count() / played, raise);
   }
 
  private:
@@ -211,7 +216,7 @@ class BoundPlan {
     const auto metrics = std::ssize(plan_.type().metrics);
     Row row{.index = options.first_row};
     for (const py::handle chunk : fetch(options.first_row)) {
-      const auto [table, hashes, traces] = chunk.cast<Outcomes>();
+      const auto [table, hashes, traces, failures] = chunk.cast<Outcomes>();
       for (py::ssize_t i = 0; i < std::ssize(hashes); ++i, ++row.index) {
         if (!row.point || row.index % sweep.seeds == 0) {
           row.point = std::make_shared<Point>(Point{plan_.values(row.index / sweep.seeds)});
@@ -221,6 +226,7 @@ class BoundPlan {
                       static_cast<std::int64_t>(table.at(i, metrics)),
                       static_cast<Status>(table.at(i, metrics + 1)),
                       hashes[i]};
+        row.result.failure = failures.empty() ? "" : failures.at(i);
         if (options.trace) {
           row.result.trace.assign(traces.at(i).data(), traces.at(i).data() + traces.at(i).size());
         }

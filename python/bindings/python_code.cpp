@@ -32,6 +32,12 @@ class Python final : public Interpreter {
     work();
   }
 
+  void let_go(const std::function<void()>& work) const override {
+    const py::gil_scoped_acquire acquire;
+    const py::gil_scoped_release release;
+    work();
+  }
+
   [[nodiscard]] bool may_fork() const override { return is_own_process; }
 
   [[nodiscard]] pid_t fork() const override {
@@ -112,7 +118,9 @@ const Interpreter& python_interpreter() { return the_python(); }
 void load_python_file(const std::string& path, CodeFile& into) {
   const py::gil_scoped_acquire acquire;
   try {
-    const auto [classes, imported] = py::module_::import("feelbench._scenarios.code_file")
+    const char* reader =
+        is_game_file(path) ? "feelbench._games.scenario" : "feelbench._scenarios.code_file";
+    const auto [classes, imported] = py::module_::import(reader)
                                          .attr("load")(py::bytes(path))
                                          .cast<std::pair<py::list, Texts>>();
     for (const py::handle kind : classes) {
@@ -122,12 +130,17 @@ void load_python_file(const std::string& path, CodeFile& into) {
       into.files.add(module);
     }
   } catch (const py::error_already_set& raised) {
+    if (is_game_file(path) && (raised.matches(PyExc_ValueError) || raised.matches(PyExc_OSError))) {
+      throw BadInput(
+          py::str(raised.value()).attr("encode")("utf-8", "replace").cast<std::string>());
+    }
     throw PythonError(raised, "the loading of " + in_quotes(path), true);
   }
 }
 
 void bind_python_code(py::module_& module) {
   module.def("allow_forking", [] { the_python().is_own_process = true; });
+  module.def("check_for_stop", Watch::poll);
   module.def("run_command", run_command);
   module.def("run_viewer", run_viewer);
 }

@@ -85,7 +85,7 @@ std::shared_ptr<const ScenarioType> own_type_of(const py::object& own) {
   }
   if (py::isinstance<py::bytes>(own)) {
     const auto source = own.cast<std::string>();
-    return narrowed(every_scenario(), source).find(source);
+    return narrowed(every_scenario(), source).find(as_code(source));
   }
   return registered_alone(own_scenario_type(own));
 }
@@ -162,6 +162,7 @@ void bind_sweep_builder(py::module_& module) {
              builder.request.inputs.push_back(std::move(path));
            })
       .def("add_player", add_player)
+      .def("remove_players", [](SweepBuilder& builder) { builder.request.sweep.players.clear(); })
       .def("set_seeds",
            [](SweepBuilder& builder, const Value& seeds) {
              builder.request.sweep.seeds = parse_whole("seeds", to_text(seeds));

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 VERSION: str
 RESULTS_VERSION: int
 MOST_POINTS: int
+SCENARIO_FILE_KEYS: list[str]
 NO_INTEGER: int
 MOST_ASSET_BYTES: int
 LARGEST_OBSERVATION: float
@@ -18,7 +19,7 @@ _Pair: TypeAlias = Sequence[float] | NDArray[Any]
 _Value: TypeAlias = bool | int | float | bytes
 _Settings: TypeAlias = list[tuple[bytes, _Value]]
 _Options: TypeAlias = Sequence[tuple[str, _Value]]
-_Outcomes: TypeAlias = tuple[NDArray[np.float64], list[int], list[NDArray[np.float64]]]
+_Outcomes: TypeAlias = tuple[NDArray[np.float64], list[int], list[NDArray[np.float64]], list[str]]
 _Mask: TypeAlias = NDArray[np.bool_] | None
 
 class AssetInfo:
@@ -64,6 +65,7 @@ class SweepBuilder:
         """The metric, statistic, low and high bounds, and outcome of each."""
 
     def add_player(self, seat: str, name: str, start: Callable[[int], Any] | None, /) -> None: ...
+    def remove_players(self) -> None: ...
     def add_capture(self, frames_s: NDArray[np.float64], /) -> str: ...
     def add_heights(self, heights: NDArray[Any], /) -> str: ...
     def override_with(self, settings: _Settings, axes: list[Axis], /) -> None: ...
@@ -111,8 +113,8 @@ class Plan:
 
     def play(
         self, trace: bool, /
-    ) -> tuple[dict[str, Any], int, str, str, list[str], NDArray[np.float64]]:
-        """The first episode's metrics, steps, status, hash, trace columns and flat trace."""
+    ) -> tuple[dict[str, Any], int, str, str, list[str], NDArray[np.float64], str]:
+        """The first episode's metrics, steps, status, hash, columns, flat trace and failure."""
 
     def tabulate(
         self,
@@ -127,6 +129,13 @@ class Plan:
         /,
     ) -> tuple[list[list[str]], str, list[tuple[bool, str]], int, int]:
         """Each column's labels, the metadata, the verdicts, and the counts resumed and diverged."""
+
+def check_for_stop() -> None:
+    """Raises if the sweep that this thread works for has been stopped."""
+
+def read_text_file(path: bytes, megabytes: int, /) -> bytes: ...
+def junit_of(suites: list[tuple[bytes, float, list[tuple[bool, bytes, bytes]]]], /) -> bytes:
+    """From each suite's name and seconds, and whether each case passed, its name and its text."""
 
 def hash_texts(hashes: NDArray[np.uint64], /) -> list[str]: ...
 

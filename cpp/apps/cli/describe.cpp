@@ -6,6 +6,7 @@
 #include "feelbench/registry.hpp"
 #include "files/bundled_files.hpp"
 #include "files/metadata.hpp"
+#include "files/own_code.hpp"
 #include "terminal.hpp"
 
 namespace feelbench::cli {
@@ -92,7 +93,7 @@ void list_bundled_files() {
 }
 
 void describe_scenario(const Registry& registry, const std::string& name, bool as_json) {
-  const std::shared_ptr<const ScenarioType> type = registry.find(name);
+  const std::shared_ptr<const ScenarioType> type = registry.find(as_code(name));
   if (as_json) {
     print(describe_json(*type));
     return;

@@ -13,6 +13,7 @@ const std::vector<Verb>& known_verbs() {
       {"view", "Play a scenario in a window, tune it live, and record your input",
        "needs SDL2 and Dear ImGui; install libsdl2-dev and libimgui-dev, and build feelbench "
        "from source"},
+      {"audit", "Find what depends on the frame rate, in a scenario or a real game, and say why"},
       {"plot", "Plot a metric of a result table against a swept parameter"},
       {"compare", "Paired differences between engines, settings or result tables"},
       {"tune", "Search for parameters that meet a scenario file's expectations"},

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <stop_token>
+#include <string>
 #include <vector>
 
 #include "feelbench/canvas.hpp"
@@ -31,6 +32,8 @@ struct EpisodeResult {
   /// and observations. With Sweep::traces_frames it is per frame: times are the player's, and each
   /// seat ends with its observations in metres as they are displayed.
   std::vector<double> trace;
+
+  std::string failure;  ///< What went wrong with a real game, and the end of its log.
 };
 
 /// The episode loop: one scenario on a fresh world, a displayed frame at a time.

@@ -41,6 +41,7 @@ enum class Status : std::uint8_t {
   ok,
   clamped,   ///< The engine capped a velocity.
   diverged,  ///< A force or state was not finite, or ran away. The world has stopped.
+  failed,    ///< Never a world's: a real game crashed, hung or quit in the episode.
 };
 
 class Backend;

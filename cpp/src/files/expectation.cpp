@@ -111,7 +111,10 @@ Judge::Judge(const ScenarioType& type, std::vector<Expectation> expectations) {
   }
 }
 
-void Judge::add(std::span<const double> measures) {
+void Judge::add(std::span<const double> measures, std::string_view failure) {
+  if (measures.back() == static_cast<double>(Status::failed) && failed_++ == 0) {
+    first_failure_ = failure.empty() ? "its row says why" : failure;
+  }
   diverged_ += measures.back() == static_cast<double>(Status::diverged) ? 1 : 0;
   for (Check& check : checks_) {
     check.tally.add(measures[check.measure]);
@@ -128,6 +131,10 @@ double Judge::Check::found() const {
 
 std::vector<Verdict> Judge::verdicts() const {
   std::vector<Verdict> verdicts;
+  if (failed_ > 0) {
+    verdicts.push_back(
+        {false, "runs", fmt::format("{} rows failed; in the first, {}", failed_, first_failure_)});
+  }
   for (const Check& check : checks_) {
     const Expectation& expected = check.expectation;
     const std::string subject = subject_of(expected);

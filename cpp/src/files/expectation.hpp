@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "feelbench/sweep.hpp"
@@ -41,9 +42,10 @@ class Judge {
 
   [[nodiscard]] bool expects_anything() const { return !checks_.empty(); }
 
-  /// Takes one row's values, in the order of measures_of().
-  void add(std::span<const double> measures);
+  /// Takes one row's values, in the order of measures_of(), and what went wrong with its game.
+  void add(std::span<const double> measures, std::string_view failure = {});
 
+  /// If a game has failed, so does the first of these, whatever was expected.
   [[nodiscard]] std::vector<Verdict> verdicts() const;
   [[nodiscard]] std::int64_t diverged() const { return diverged_; }
 
@@ -59,6 +61,8 @@ class Judge {
 
   std::vector<Check> checks_;
   std::int64_t diverged_ = 0;
+  std::int64_t failed_ = 0;
+  std::string first_failure_;
 };
 
 }  // namespace feelbench

@@ -8,6 +8,7 @@
 #include "files/csv_sink.hpp"
 #include "files/measures.hpp"
 #include "run/trace_log.hpp"
+#include "scenario/code.hpp"
 
 namespace feelbench {
 namespace {
@@ -40,6 +41,9 @@ class EpisodeLayout final : public Layout {
       add_column({measure.name, measure.type, measure.unit});
     }
     add_column({"state_hash", ValueType::text});
+    if (is_game_) {
+      add_column({"failure", ValueType::text});
+    }
     if (timing) {
       add_column({"wall_s", ValueType::real, "s"});
     }
@@ -55,6 +59,11 @@ class EpisodeLayout final : public Layout {
       }
     }
     sink.hash(row.result.state_hash);
+    if (is_game_ && row.result.failure.empty()) {
+      sink.number(kNoValue);
+    } else if (is_game_) {
+      sink.text(row.result.failure);
+    }
     if (timing_) {
       sink.number(row.wall_s);
     }
@@ -65,6 +74,7 @@ class EpisodeLayout final : public Layout {
   const Plan& plan_;
   std::vector<Metric> measures_;
   bool timing_;
+  bool is_game_ = game_of(plan_.type()) != nullptr;
 };
 
 class SummaryLayout final : public Layout {

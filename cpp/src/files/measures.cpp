@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "scenario/code.hpp"
+
 namespace feelbench {
 
 double t_975(std::int64_t degrees) {
@@ -24,7 +26,7 @@ double t_975(std::int64_t degrees) {
 }
 
 const std::vector<std::string>& status_names() {
-  static const std::vector<std::string> names = {"ok", "clamped", "diverged"};
+  static const std::vector<std::string> names = {"ok", "clamped", "diverged", "failed"};
   return names;
 }
 
@@ -32,6 +34,9 @@ std::vector<Metric> measures_of(const ScenarioType& type) {
   std::vector<Metric> measures = type.metrics;
   measures.push_back({.name = "steps", .type = ValueType::integer});
   measures.push_back({.name = "status", .type = ValueType::choice, .choices = status_names()});
+  if (game_of(type) == nullptr) {
+    measures.back().choices.pop_back();
+  }
   return measures;
 }
 

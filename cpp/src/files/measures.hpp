@@ -12,7 +12,7 @@
 
 namespace feelbench {
 
-/// "ok", "clamped" and "diverged", in the order of Status.
+/// "ok", "clamped", "diverged" and "failed", in the order of Status.
 const std::vector<std::string>& status_names();
 
 std::vector<Metric> measures_of(const ScenarioType& type);

@@ -38,7 +38,9 @@ class CodeFiles {
 
 std::shared_ptr<const CodeFile> current_code(const std::string& path, const PythonLoader& python) {
   static auto* const loaded = new CodeFiles();  // Python has gone by the time that statics do.
-  if (auto known = loaded->find(path); known && !known->files.has_changed()) {
+  // A game's file is read each time, since any file of the game may have changed.
+  if (auto known = loaded->find(path);
+      known && !is_game_file(path) && !known->files.has_changed()) {
     return known;
   }
   auto code = std::make_shared<CodeFile>();
@@ -101,10 +103,17 @@ std::optional<CodeSource> code_source(std::string_view source) {
   const std::size_t colon = source.find_last_of(":./");
   const bool has_name = colon != std::string_view::npos && source[colon] == ':';
   const std::string file(has_name ? source.substr(0, colon) : source);
-  if (!lowercase(file).ends_with(".py") && !lowercase(file).ends_with(".so")) {
+  const bool is_code = lowercase(file).ends_with(".py") || lowercase(file).ends_with(".so");
+  if (!is_code && !(has_name && is_game_file(file))) {
     return std::nullopt;
   }
   return CodeSource{file, has_name ? std::string(source.substr(colon + 1)) : ""};
+}
+
+bool is_game_file(std::string_view path) { return lowercase(path).ends_with(".toml"); }
+
+std::string as_code(const std::string& source) {
+  return source + (is_game_file(source) ? ":" : "");
 }
 
 Registry with_own_code(Registry registry, PythonLoader python) {
@@ -138,10 +147,11 @@ Registry registry_of(std::shared_ptr<const ScenarioType> type) {
 }
 
 Registry narrowed(const Registry& registry, const std::optional<std::string>& scenario) {
-  if (scenario && !code_source(*scenario)) {
-    throw BadInput("--scenario takes a .py or .so file, not " + in_quotes(*scenario));
+  if (scenario && !code_source(as_code(*scenario))) {
+    throw BadInput("--scenario takes a .py or .so file, or a game's .toml, not " +
+                   in_quotes(*scenario));
   }
-  return scenario ? registry_of(registry.find(*scenario)) : registry;
+  return scenario ? registry_of(registry.find(as_code(*scenario))) : registry;
 }
 
 std::shared_ptr<const ScenarioType> stored_scenario(const Registry& registry,

@@ -10,11 +10,11 @@
 #include "feelbench/assets.hpp"
 #include "scenario/code.hpp"
 
-// Users' scenarios, from Python files and from plug-ins.
+// Users' scenarios, from Python files, plug-ins and real games.
 
 namespace feelbench {
 
-/// The two parts of FILE.py[:Name] or FILE.so[:name].
+/// The two parts of FILE.py[:Name], FILE.so[:name], or FILE.toml:[name] for the game in that file.
 struct CodeSource {
   std::string file;
   std::string name;  ///< Empty if it was left out.
@@ -23,13 +23,18 @@ struct CodeSource {
 /// Nothing, if `source` has another form.
 std::optional<CodeSource> code_source(std::string_view source);
 
+/// Whether a file that has been named as code is a game's scenario file.
+bool is_game_file(std::string_view path);
+/// What names a file's code, and not the sweep in it.
+std::string as_code(const std::string& source);
+
 /// What a file of code defines.
 struct CodeFile {
   std::vector<ScenarioType> types;  ///< Not registered yet.
   FileSet files;
 };
 
-/// Runs the Python file at an absolute path, and adds the files that it imports to its `files`.
+/// Loads the Python file or the game at an absolute path, and adds its other code to `files`.
 using PythonLoader = std::function<void(const std::string& path, CodeFile& into)>;
 
 /// What loading a Python file throws without a PythonLoader, so that the program can hand its work

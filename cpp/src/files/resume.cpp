@@ -63,10 +63,11 @@ bool check_metadata(const Unfinished& table) {
 }
 
 /// Turns the cells after a line's labels back into measures. False if they are not measures.
-bool parse_measures(std::string_view text, std::span<const Metric> measures,
+/// The hash follows them, and then a game's failure, which may have commas in it.
+bool parse_measures(std::string_view text, std::span<const Metric> measures, bool is_game,
                     std::vector<double>& values) {
   const std::vector<std::string_view> cells = split(text, ',');
-  if (cells.size() != measures.size() + 1) {
+  if (is_game ? cells.size() < measures.size() + 2 : cells.size() != measures.size() + 1) {
     return false;
   }
   values.assign(measures.size(), kNoValue);
@@ -164,8 +165,8 @@ Kept inspect_table(const Unfinished& table, Judge& judge) {
     CsvSink csv(labels);
     write_labels(table.plan, point, table.summary ? std::nullopt : std::optional(seed), csv);
     if (!line.starts_with(labels) ||
-        (!table.summary &&
-         !parse_measures(std::string_view(line).substr(labels.size()), measures, values))) {
+        (!table.summary && !parse_measures(std::string_view(line).substr(labels.size()), measures,
+                                           game_of(table.plan.type()) != nullptr, values))) {
       refuse_line(table.path, lines);
     }
     if (!table.summary) {

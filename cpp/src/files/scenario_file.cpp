@@ -34,8 +34,8 @@ struct Entry {
 
 class Reader {
  public:
-  Reader(const Registry& registry, std::filesystem::path folder)
-      : registry_(registry), folder_(std::move(folder)) {}
+  Reader(const Registry& registry, std::string path)
+      : registry_(registry), path_(std::move(path)) {}
 
   /// The line being read, for errors; 0 if none.
   [[nodiscard]] std::size_t line() const { return line_; }
@@ -44,6 +44,23 @@ class Reader {
     const toml::table root = parse(text);
     const std::vector<Entry> entries = entries_of(root, "the file");
     check_version(entries);
+    type_ = registry_.find(source_in(entries));
+    request_.sweep.scenario = source_of(*type_);
+    for (const Entry& entry : entries) {
+      read_key(keys_[find_name("key", at(entry).name, keys_)], *entry.node);
+    }
+    return std::move(request_);
+  }
+
+ private:
+  std::string source_in(const std::vector<Entry>& entries) {
+    if (std::ranges::count(entries, "game", &Entry::name) > 0) {
+      line_ = 0;
+      if (!is_game_file(path_)) {
+        throw BadInput("the name of a file with a [game] must end in .toml");
+      }
+      return as_code(path_);
+    }
     const auto named = std::ranges::find(entries, "scenario", &Entry::name);
     if (named == entries.end()) {
       for (const Entry& entry : entries) {
@@ -53,15 +70,9 @@ class Reader {
       throw BadInput(R"(it must name a scenario at its top, as in scenario = "jump")");
     }
     const std::string scenario = to_text(value_of(*at(*named).node));
-    type_ = registry_.find(code_source(scenario) ? (folder_ / scenario).string() : scenario);
-    request_.sweep.scenario = source_of(*type_);
-    for (const Entry& entry : entries) {
-      read_key(keys_[find_name("key", at(entry).name, keys_)], *entry.node);
-    }
-    return std::move(request_);
+    return code_source(scenario) ? (folder_ / scenario).string() : scenario;
   }
 
- private:
   toml::table parse(std::string_view text) {
     for (const std::string_view line : split(text, '\n')) {
       ++line_;
@@ -275,10 +286,10 @@ class Reader {
     return {number_of((*ends)[0], name), number_of((*ends)[1], name)};
   }
 
-  std::vector<std::string> keys_ = {"scenario", "format_version", "seeds",  "first_seed",
-                                    "set",      "sweep",          "script", "expect"};
+  const std::vector<std::string>& keys_ = scenario_file_keys();
   const Registry& registry_;
-  std::filesystem::path folder_;
+  std::string path_;
+  std::filesystem::path folder_ = std::filesystem::path(path_).parent_path();
   std::shared_ptr<const ScenarioType> type_;
   SweepRequest request_;
   std::size_t line_ = 0;
@@ -294,6 +305,13 @@ std::string toml_of(const Value& value) {
 }
 
 }  // namespace
+
+const std::vector<std::string>& scenario_file_keys() {
+  static const std::vector<std::string> keys = {
+      "scenario", "format_version", "seeds", "first_seed", "set",  "sweep",
+      "script",   "expect",         "game",  "move",       "audit"};
+  return keys;
+}
 
 std::string scenario_file_text(const ScenarioType& type, const Sweep& sweep,
                                const std::string& path) {
@@ -320,7 +338,7 @@ std::string scenario_file_text(const ScenarioType& type, const Sweep& sweep,
 
 SweepRequest read_scenario_file(const Registry& registry, const std::string& path) {
   const std::string text = read_text_file(path, kLargestFileMb);
-  Reader reader(registry, std::filesystem::path(path).parent_path());
+  Reader reader(registry, path);
   try {
     SweepRequest request = reader.read(text);
     request.inputs = {path};

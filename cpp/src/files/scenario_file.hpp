@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "files/sweep_request.hpp"
 
@@ -16,5 +17,8 @@ SweepRequest read_scenario_file(const Registry& registry, const std::string& pat
 /// seed.
 std::string scenario_file_text(const ScenarioType& type, const Sweep& sweep,
                                const std::string& path);
+
+/// Those at its top. Python reads `game`, `move` and `audit`.
+const std::vector<std::string>& scenario_file_keys();
 
 }  // namespace feelbench

@@ -226,7 +226,7 @@ TableReport write_table(const Plan& plan, std::vector<Expectation> expectations,
   try {
     options.run(plan, sweep_options, [&](const Row& row) {
       read_measures(row.result, measures);
-      judge.add(measures);
+      judge.add(measures, row.result.failure);
       if (row.index >= kept.episodes) {
         writer.write(row, measures);
       }

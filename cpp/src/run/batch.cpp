@@ -125,7 +125,7 @@ class Batch::Worlds {
   [[nodiscard]] double mean_frame_s(std::uint64_t seed, std::span<const Setting> settings) const {
     const std::vector<Value> values = plan_.values(0, redrawer_.draw(seed, settings));
     EpisodeSetup setup{.type = point_.setup->type,
-                       .conditions = Conditions::schema().bind(values),
+                       .conditions = Conditions::of(plan_.type(), values),
                        .recorded = point_.setup->recorded};
     setup.load_capture(values, *assets_);
     return setup.mean_frame_s();

@@ -10,6 +10,7 @@
 #include "run/episode_setup.hpp"
 #include "run/input_queue.hpp"
 #include "run/trace_log.hpp"
+#include "scenario/code.hpp"
 
 namespace feelbench {
 namespace {
@@ -88,7 +89,10 @@ class Episode::Loop {
   [[nodiscard]] EpisodeResult result() const {
     EpisodeResult result{{}, steps_, world_.status(), world_.state_hash(), trace_.values()};
     result.metrics.reserve(setup_->type->metrics.size());
-    if (world_.status() == Status::diverged) {
+    if (const RealGame* game = game_of(*setup_->type)) {
+      game->conclude(*scenario_, result);
+    }
+    if (result.status >= Status::diverged) {
       result.metrics.assign(setup_->type->metrics.size(), kNoValue);
     } else {
       setup_->type->measure(*scenario_, result.metrics);

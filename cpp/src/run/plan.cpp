@@ -12,6 +12,13 @@
 #include "scenario/code.hpp"
 
 namespace feelbench {
+namespace {
+
+const RealGame::Move& chosen_move(const ScenarioType& type, std::span<const Value> values) {
+  return game_of(type)->moves.at(to_text(values[find_parameter("move", type.parameters)]));
+}
+
+}  // namespace
 
 void EpisodeSetup::load_capture(std::span<const Value> values, Assets& assets) {
   if (const Timing& timing = conditions.timing; !timing.capture.empty() && !recorded) {
@@ -88,6 +95,11 @@ void Plan::check_points() {
     with_capture += point(index).setup->conditions.timing.capture.empty() ? 0 : 1;
   }
   warnings_ = assets_->warnings();
+  if (game_of(*type_) != nullptr) {
+    warn_if_given({"engine_profile", "solver_iterations", "continuous", "physics_hz", "max_dt_s",
+                   "refresh_hz", "interpolate"},
+                  "on a game, which steps itself");
+  }
   if (with_capture == points_) {
     warn_if_given({"fps", "jitter", "hitch_rate", "hitch_s"}, "while a capture gives the frames");
   } else if (with_capture == 0) {
@@ -188,6 +200,13 @@ std::vector<Value> Plan::values(std::int64_t index, std::span<const Setting> cha
     }
     change();
   }
+  if (game_of(*type_) != nullptr) {
+    if (const std::size_t duration = find_parameter("duration_s", type_->parameters);
+        !given_[duration]) {
+      values[duration] = chosen_move(*type_, values).duration_s;
+      change();
+    }
+  }
   return values;
 }
 
@@ -195,9 +214,10 @@ Point Plan::point(std::int64_t index, std::span<const Setting> changes) const {
   std::vector<Value> values = this->values(index, changes);
   const std::size_t first_own =
       Conditions::schema().parameters().size() + (presets_.empty() ? 0 : 1);
+  const bool plays_move = !script_ && game_of(*type_) != nullptr;
   EpisodeSetup setup{.type = type_,
-                     .conditions = Conditions::schema().bind(values),
-                     .script = script_,
+                     .conditions = Conditions::of(*type_, values),
+                     .script = plays_move ? chosen_move(*type_, values).script : script_,
                      .players = players_,
                      .recorded = sweep_.frames,
                      .interpolates = NewerConditions::of(*type_, values).interpolate,

@@ -57,7 +57,7 @@ std::string packed_row(const std::function<Row(std::int64_t)>& play, std::int64_
   } catch (const std::exception& thrown) {
     error = message_of(thrown) + "\n";  // So that it is never empty.
   }
-  const auto& [metrics, steps, status, state_hash, trace] = row.result;
+  const auto& [metrics, steps, status, state_hash, trace, of_a_game] = row.result;
   const RowHead head{steps,          static_cast<std::int64_t>(status),
                      state_hash,     row.wall_s,
                      metrics.size(), trace.size(),

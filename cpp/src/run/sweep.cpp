@@ -142,10 +142,15 @@ class Pipeline {
   void play(Row& row) const {
     row.seed = plan_.sweep().first_seed + row.index % plan_.sweep().seeds;
     const auto start = std::chrono::steady_clock::now();
-    Episode episode(*row.point, row.seed, options_.trace);
-    episode.finish(stop_.get_token());
-    throw_if_stopped();  // It may have been cut short.
-    row.result = episode.result();
+    if (game_of(plan_.type()) != nullptr) {
+      const Watch waiting([&] { throw_if_stopped(); });
+      row.result = play_episode(*row.point, row.seed, options_.trace);
+    } else {
+      Episode episode(*row.point, row.seed, options_.trace);
+      episode.finish(stop_.get_token());
+      throw_if_stopped();  // It may have been cut short.
+      row.result = episode.result();
+    }
     row.wall_s = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
 
@@ -202,10 +207,13 @@ void run_sweep(const Plan& plan, const SweepOptions& options,
   if (options.first_row < 0 || options.first_row > end_row || end_row > plan.episodes()) {
     throw BadInput(fmt::format("the rows to run must lie from 0 to {}", plan.episodes()));
   }
-  if (const Interpreter* interpreter = interpreter_of(plan.type())) {
-    run_interpreted(plan, *interpreter, options, take);
-  } else {
+  const Interpreter* const interpreter = interpreter_of(plan.type());
+  if (interpreter == nullptr) {
     Pipeline(plan, options, take).run();
+  } else if (game_of(plan.type()) != nullptr) {
+    interpreter->let_go([&] { Pipeline(plan, options, take).run(); });
+  } else {
+    run_interpreted(plan, *interpreter, options, take);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "scenario/conditions.hpp"
 
 #include "physics/engines.hpp"
+#include "scenario/code.hpp"
 
 namespace feelbench {
 
@@ -19,6 +20,15 @@ void Conditions::declare(Schema<Conditions>& schema) {
 const Schema<Conditions>& Conditions::schema() {
   static const Schema<Conditions> declared;
   return declared;
+}
+
+Conditions Conditions::of(const ScenarioType& type, std::span<const Value> values) {
+  if (game_of(type) == nullptr) {
+    return schema().bind(values);
+  }
+  std::vector<Value> with_an_engine(values.begin(), values.end());
+  with_an_engine.front() = schema().parameters().front().default_value;
+  return schema().bind(with_an_engine);
 }
 
 void NewerConditions::declare(Schema<NewerConditions>& schema) {

@@ -20,6 +20,9 @@ struct Conditions {
   static void declare(Schema<Conditions>& schema);
   static const Schema<Conditions>& schema();
 
+  /// From a value for each of a registered scenario's parameters.
+  static Conditions of(const ScenarioType& type, std::span<const Value> values);
+
   [[nodiscard]] WorldDef world() const {
     return {engine, engine_profile, solver_iterations, continuous};
   }

@@ -7,6 +7,7 @@
 
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "scenario/code.hpp"
 #include "scenario/conditions.hpp"
 
 namespace feelbench {
@@ -100,6 +101,15 @@ void add_common(ScenarioType& type) {
   }
 }
 
+/// A real game has its own engine, steps itself and reads its input once a frame.
+void narrow_to_game(ScenarioType& type, const RealGame& game) {
+  type.parameters.front().default_value = game.kind;
+  for (const char* name : {"engine", "stepping", "input_timing"}) {
+    Parameter& parameter = type.parameters[find_parameter(name, type.parameters)];
+    parameter.choices = {to_text(parameter.default_value)};
+  }
+}
+
 void accept_values(ScenarioType& type) {
   for (const Setting& setting : type.defaults) {
     type.parameters[find_parameter(setting.name, type.parameters)].default_value = setting.value;
@@ -130,6 +140,9 @@ void Registry::add(ScenarioType type) {
     scenarios.claim(names_in(*this));
     scenarios.claim({type.name});
     add_common(type);
+    if (const RealGame* game = game_of(type)) {
+      narrow_to_game(type, *game);
+    }
     check_names(type);
     accept_values(type);
   } catch (const BadInput& error) {

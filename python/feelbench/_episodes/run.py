@@ -1,5 +1,6 @@
 """One episode."""
 
+import warnings
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,7 +24,7 @@ class Result:
     steps: int
     """The number of physics steps."""
     status: str
-    """`ok`, `clamped` if the engine capped a velocity, or `diverged`."""
+    """`ok`, `clamped` if the engine capped a velocity, `diverged`, or `failed` if a game did."""
     state_hash: str
     """The same for two episodes only if every body moved the same way at every step."""
     trace: pd.DataFrame | None = field(repr=False, compare=False)
@@ -88,7 +89,9 @@ def run(
         swept = ", ".join(plan.swept())
         raise ValueError(f"{scenario} sweeps {swept}; give each one value, or use sweep()")
     tell_about(plan.assets(), plan.warnings())
-    metrics, steps, status, state_hash, columns, values = plan.play(bool(trace))
+    metrics, steps, status, state_hash, columns, values, failure = plan.play(bool(trace))
+    if failure:
+        warnings.warn(f"{scenario}: {failure}", stacklevel=2)
     return Result(
         metrics=metrics,
         steps=steps,

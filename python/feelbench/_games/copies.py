@@ -88,10 +88,8 @@ def copy_of(game: Game, check: Callable[[], None]) -> Iterator[tuple[Launch, Pat
     framework = FRAMEWORKS[game.kind]
     key = (os.getpid(), game.version or game.root, game.kind, game.main, game.runtime)
     with _lock:
-        copies, runtime = _kept[key] = _kept.pop(key, None) or (
-            Copies(),
-            framework.find_runtime(game),
-        )
+        kept = _kept.pop(key) if key in _kept else (Copies(), framework.find_runtime(game))
+        copies, runtime = _kept[key] = kept
         copies.users += 1
         for old in [it for it in _kept if it[0] == key[0]][:-_MOST_KEPT_GAMES]:
             if _kept[old][0].users == 0:

@@ -62,4 +62,5 @@ def copy_game(root: Path, into: Path) -> None:
         if entry.is_dir():
             copy.mkdir()
         else:
-            shutil.copy2(entry, copy).chmod(entry.stat().st_mode & 0o777 | 0o600)
+            shutil.copy2(entry, copy)
+            copy.chmod(entry.stat().st_mode & 0o777 | 0o600)

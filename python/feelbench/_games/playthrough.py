@@ -64,10 +64,10 @@ class Playthrough:
         for word, rest in self._ask(f"frame {float(frame_s)!r}", "values"):
             if word == "values":
                 self._values = self._numbers(rest.split(), len(self._watched))
-            elif word == "busy":
-                self._busy_s = self._numbers([rest], 1)[0]
-            elif word == "error" and (index := rest.partition(" ")[0]).isdecimal():
-                self._errors[int(index)] = rest.partition(" ")[2]
+            elif word == "busy" and math.isfinite(busy_s := self._numbers([rest], 1)[0]):
+                self._busy_s = busy_s
+            elif word == "error" and (parts := rest.partition(" "))[0].isdecimal():
+                self._errors[int(parts[0])] = parts[2]
             else:
                 self._refuse(f"{word} {rest}")
         self.frames += 1
@@ -142,11 +142,14 @@ class Playthrough:
         return line.strip()
 
     def _numbers(self, words: list[str], count: int) -> list[float]:
-        with contextlib.suppress(ValueError):
-            if len(words) == count:
-                return [float(it) for it in words]
-        reason = f"the game sent {' '.join(words)[:80]!r} where {count} numbers were due"
-        self._process.fail("broke_protocol", reason)
+        try:
+            numbers = [float(it) for it in words]
+        except ValueError:
+            numbers = None
+        if numbers is None or len(numbers) != count:
+            reason = f"the game sent {' '.join(words)[:80]!r} where {count} numbers were due"
+            self._process.fail("broke_protocol", reason)
+        return numbers
 
     def _refuse(self, line: str) -> None:
         self._process.fail("broke_protocol", f"the game sent {line[:80]!r}, against the protocol")

@@ -33,7 +33,9 @@ class Scratch:
 
     def start(self, *arguments: Any, **options: Any) -> "subprocess.Popen[bytes]":
         """As `Popen`, in a process group of its own."""
-        process = subprocess.Popen(*arguments, start_new_session=True, **options)
+        process: subprocess.Popen[Any] = subprocess.Popen(
+            *arguments, start_new_session=True, **options
+        )
         self._tell(process.pid)
         return process
 
@@ -63,9 +65,3 @@ _scratches: dict[int, Scratch] = {}
 def scratch() -> Scratch:
     with _lock:
         return _scratches.get(os.getpid()) or _scratches.setdefault(os.getpid(), Scratch())
-
-
-def clear_scratch() -> None:
-    """For a process that is about to end without running its exit handlers."""
-    if known := _scratches.pop(os.getpid(), None):
-        known.clear()

@@ -76,7 +76,7 @@ class Workload:
         plan = self._plan_at(batch.point)
         rows = (batch.first_row, batch.first_row + batch.episodes)
         waits, unqueued_s, busy_s = _waits(), _unqueued_s(), time.process_time()
-        (measures, hashes, _), _, raise_any_error = plan.play_rows(*rows, float("inf"), False)
+        (measures, hashes, *_), _, raise_any_error = plan.play_rows(*rows, float("inf"), False)
         busy_s, unqueued_s = time.process_time() - busy_s, _unqueued_s() - unqueued_s
         waited = _waits() > waits
         raise_any_error()

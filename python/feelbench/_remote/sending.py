@@ -7,6 +7,7 @@ import dataclasses
 import functools
 import json
 import math
+import os
 import secrets
 import time
 from collections import deque
@@ -18,10 +19,12 @@ import cloudpickle
 
 from feelbench import _native
 from feelbench._core.engines import versions
+from feelbench._games.files import files_of
+from feelbench._games.scenario import GameScenario, GameSpec
 from feelbench._remote import play_chunk
 from feelbench._remote.files import Bundle
 from feelbench._remote.worker import Chunk, Content, Outcomes, Played
-from feelbench._scenarios.builder import SweepBuilder
+from feelbench._scenarios.builder import AnyScenario, SweepBuilder
 from feelbench._scenarios.players import names_in
 
 FEWEST_CHUNKS = 64
@@ -49,16 +52,24 @@ def fetcher(
     for asset in plan.assets():
         if asset.name not in contents:
             contents[asset.name] = Bundle.read([asset.name, *asset.other_files])
-    if plugin := _plugin_of(builder):
-        contents[plugin] = Bundle.read([plugin])
-    sender = _Sender(executor, _chunk_maker(builder, plan, trace), contents)
+    scenario, code = _portable(builder)
+    if code:
+        contents[code[0]] = Bundle.read(code)
+    chunk_of = _chunk_maker(builder, plan, scenario=scenario, code=b"".join(code[:1]), trace=trace)
+    sender = _Sender(executor, chunk_of, contents)
     has_maps = "heightmap" in names_in(builder.description, "parameters")
     return lambda first: _in_order(sender, range(first, plan.episodes()), has_maps)
 
 
-def _plugin_of(builder: SweepBuilder) -> bytes | None:
+def _portable(builder: SweepBuilder) -> tuple[AnyScenario | GameSpec, list[bytes]]:
+    """What a worker makes the scenario from, and the files of its plug-in or game."""
     defined = builder.definition()
-    return (defined.rpartition(b":")[0] or None) if isinstance(defined, bytes) else None
+    if isinstance(defined, bytes):
+        plugin = defined.rpartition(b":")[0]
+        return builder.description["name"], [plugin] if plugin else []
+    if issubclass(defined, GameScenario):
+        return defined.spec, [os.fsencode(it) for it in files_of(defined.spec.game.root)]
+    return defined.with_file(""), []
 
 
 class _Parcel:
@@ -103,7 +114,7 @@ class _Sender:
     def send(self, rows: range, most_s: float = math.inf) -> _Parcel:
         chunk = self._chunk_of(rows, most_s)
         named = {point.get(name) for point in chunk.points for name in chunk.path_names}
-        named.add(chunk.plugin)
+        named.add(chunk.code)
         used = {value: content for value, content in self._contents.items() if value in named}
         for value in used:
             self._copies_left[value] -= 1
@@ -159,7 +170,12 @@ def _in_order(sender: _Sender, rows: range, has_maps: bool) -> Iterator[Outcomes
 
 
 def _chunk_maker(
-    builder: SweepBuilder, plan: _native.Plan, trace: bool | str
+    builder: SweepBuilder,
+    plan: _native.Plan,
+    *,
+    scenario: AnyScenario | GameSpec,
+    code: bytes,
+    trace: bool | str,
 ) -> Callable[[range, float], Chunk]:
     metadata = json.loads(plan.metadata())
     seeds, events = metadata["seeds"], metadata["script"]
@@ -167,13 +183,12 @@ def _chunk_maker(
         {"at_s": e["at_s"], "seat": e["seat"], e["action"]: e["value"]} for e in events
     ]
     paths = [it["name"] for it in builder.description["parameters"] if it["type"] == "path"]
-    defined, plugin = builder.definition(), _plugin_of(builder)
     chunk_of = functools.partial(
         Chunk,
         sweep_id=secrets.token_hex(),
-        scenario=metadata["scenario"] if isinstance(defined, bytes) else defined.with_file(""),
-        plugin=plugin,
-        reads_files=isinstance(defined, type) or plugin is not None,
+        scenario=scenario,
+        code=code,
+        reads_files=isinstance(scenario, type) or bool(code),
         metrics=names_in(builder.description, "metrics"),
         seeds=seeds,
         first_seed=metadata["first_seed"],

@@ -1,11 +1,13 @@
 """Plays a chunk of a sweep, on an executor's worker."""
 
 import contextlib
+import dataclasses
 import os
 import threading
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 import cloudpickle
@@ -14,6 +16,8 @@ from numpy.typing import NDArray
 
 from feelbench import _native
 from feelbench._core.arguments import Value
+from feelbench._games.files import version_of
+from feelbench._games.scenario import GameSpec, scenario_of
 from feelbench._remote.files import Bundle, Folder
 from feelbench._scenarios.builder import AnyScenario, SweepBuilder
 from feelbench._scenarios.players import names_in
@@ -21,8 +25,8 @@ from feelbench._scenarios.players import names_in
 KEPT_BYTES = _native.MOST_ASSET_BYTES // 8
 """A worker that holds more maps than this lets them go when another sweep comes."""
 
-Outcomes: TypeAlias = tuple[NDArray[Any], list[int], list[NDArray[Any]]]
-"""A row of measures for each episode, their hashes, and their traces if those were asked for."""
+Outcomes: TypeAlias = tuple[NDArray[Any], list[int], list[NDArray[Any]], list[str]]
+"""A row of measures for each episode, their hashes, any traces, and a game's failures."""
 Content: TypeAlias = Bundle | NDArray[Any]
 """Files, or a capture or heightmap that was given as an array."""
 
@@ -38,9 +42,9 @@ class Played(NamedTuple):
 @dataclass(frozen=True)
 class Chunk:
     sweep_id: str
-    scenario: AnyScenario
-    plugin: bytes | None
-    """The value among `files` of the plug-in in which `scenario` is a name."""
+    scenario: AnyScenario | GameSpec
+    code: bytes
+    """The value among `files`, if any, of a game or of the plug-in that has `scenario`."""
     reads_files: bool
     """A user's scenario may read its files as it plays, so they must stay on disk until then."""
     metrics: list[str]
@@ -118,8 +122,11 @@ class _Store:
             value: os.fsencode(self.folder.path / name) for value, name in chunk.files.items()
         }
         scenario = chunk.scenario
-        if chunk.plugin is not None:
-            scenario = f"{os.fsdecode(local[chunk.plugin])}:{scenario}"
+        code = os.fsdecode(local.get(chunk.code, b""))
+        if isinstance(scenario, GameSpec):
+            scenario = scenario_of(_with_files_at(scenario, chunk.code, code))
+        elif code:
+            scenario = f"{code}:{scenario}"
         builder = SweepBuilder(scenario, script=chunk.script, policy=chunk.players)
         seats, events = chunk.recorded_policies
         for seat in seats:
@@ -136,6 +143,16 @@ class _Store:
         if chunk.recorded_frames is not None:
             builder.set_frames(*chunk.recorded_frames)
         return builder
+
+
+def _with_files_at(spec: GameSpec, first_file: bytes, laid_at: str) -> GameSpec:
+    """A worker that sees the game's own folder uses it, since its interpreter may be in there."""
+    game = spec.game
+    if game.root.exists() and version_of(game.root) == game.version:
+        return spec
+    depth = len(Path(os.fsdecode(first_file)).relative_to(game.root).parts)
+    root = [Path(laid_at), *Path(laid_at).parents][depth]
+    return dataclasses.replace(spec, game=dataclasses.replace(game, root=root))
 
 
 _stores: dict[int, _Store] = {}
@@ -156,13 +173,13 @@ def play(chunk: Chunk, contents: Mapping[bytes, Content]) -> Played | None:
             return None
         if not chunk.reads_files:
             laid_out.close()
-        (measures, hashes, traces), episode_s, raise_error = plan.play_rows(
+        outcomes, episode_s, raise_error = plan.play_rows(
             chunk.rows.start, chunk.rows.stop, chunk.most_s, bool(chunk.trace)
         )
     if isinstance(chunk.scenario, type):
-        own = names_in(builder.description, "metrics")
+        measures, own = outcomes[0], names_in(builder.description, "metrics")
         measures[:, : len(own)] = measures[:, [own.index(name) for name in chunk.metrics]]
-    return Played((measures, hashes, traces), episode_s, _pickled_error(raise_error))
+    return Played(outcomes, episode_s, _pickled_error(raise_error))
 
 
 def _pickled_error(raise_error: Callable[[], None]) -> bytes | None:

@@ -9,6 +9,7 @@ import pandas as pd
 from feelbench._scenarios.catalogue import describe, scenarios
 
 _NEITHER = ("scenario", "seed", "state_hash")
+_FAILURE = ("state_hash", "failure")
 _COMMON_METRICS = ("elapsed_s", "lost_time_s")
 _STATISTICS = ("count", "mean", "min", "max")
 
@@ -32,7 +33,7 @@ class Columns:
         units = {it["name"]: it.get("unit", "") for it in declared}
         named = table.attrs.get("parameters") or [it["name"] for it in known["parameters"]]
         parameters = [it for it in named if it in table] if named else _leading_columns(table)
-        others = [it for it in table.columns if it not in (*parameters, *_NEITHER)]
+        others = [it for it in _measure_columns(table) if it not in parameters]
         if "seed" in table or "count" not in table:
             # A column that only seemed to be a parameter can still be asked for.
             others += [] if named else parameters[1:]
@@ -41,6 +42,12 @@ class Columns:
             metrics = _summarised(others, outcomes)
             units |= {it: units[f"{it}_mean"] for it in metrics if f"{it}_mean" in units}
         return cls(parameters, metrics, units)
+
+
+def _measure_columns(table: pd.DataFrame) -> list[str]:
+    """A game's `failure` is text, and follows the hash. A metric of that name would precede it."""
+    pairs = itertools.pairwise(["", *table.columns])
+    return [it for before, it in pairs if it not in _NEITHER and (before, it) != _FAILURE]
 
 
 def _builtin_of(table: pd.DataFrame) -> dict[str, Any]:
