@@ -27,10 +27,13 @@ nav:
   - Concepts:
       - concepts/episodes.md
       - concepts/time.md
+      - concepts/audit.md
       - concepts/engines.md
       - concepts/parts.md
       - concepts/glossary.md
   - Guides:
+      - guides/audit.md
+      - guides/games.md
       - guides/python.md
       - guides/plots.md
       - guides/captures.md
@@ -63,6 +66,7 @@ nav:
       - scenarios/ropes.md
   - Findings:
       - findings/README.md
+      - findings/games.md
       - findings/claims.md
       - findings/engines.md
       - findings/stepping.md
@@ -99,6 +103,8 @@ nav:
           - reference/scenarios/rope.md
       - reference/scenario-files.md
       - reference/results.md
+      - reference/drivers.md
+      - reference/protocol.md
       - reference/limits.md
       - reference/compatibility.md
       - contributing.md

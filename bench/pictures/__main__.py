@@ -1,5 +1,5 @@
 from checkout import ROOT
-from pictures import parts, plots, slices, swords, tops, viewer
+from pictures import audit, parts, plots, slices, swords, tops, viewer
 
 FOLDER = ROOT / "docs" / "images"
 
@@ -15,3 +15,4 @@ for draw in (
 viewer.photograph(FOLDER)
 plots.draw_examples(FOLDER)
 parts.draw_parts(FOLDER)
+audit.draw_audit(FOLDER)

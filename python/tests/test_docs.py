@@ -24,6 +24,7 @@ JUPYTER = "jupyter lab"
 # A command in a `console` block takes minutes, or a window. These flags cut it short.
 SHORTCUTS = {
     "arena": "--minutes 0.001 --seeds 1 --set duration_s=2",
+    "audit": "--move tap_space --fps 30,60",
     "report": "--claims 27",
     "train": "--minutes 0.001 --test-seeds 2 --set duration_s=2",
     "view": "--screenshot shot.png",
@@ -64,7 +65,8 @@ def test_the_examples_run(page, cli, program, monkeypatch):
         else:
             for command in commands_in(text, is_slow=language == "console"):
                 done = subprocess.run(["bash", "-ec", command], timeout=300)
-                assert done.returncode == (f"{command.strip()}  # exits with 1" in text)
+                typed = command.removesuffix(SHORTCUTS.get(command.split()[1], "")).strip()
+                assert done.returncode == (f"{typed}  # exits with 1" in text)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)

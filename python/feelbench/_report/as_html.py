@@ -8,7 +8,17 @@ from html import escape
 import matplotlib as mpl
 
 from feelbench._plots.figures import save
-from feelbench._report.document import Block, Cell, Heading, Measured, Picture, Repeat, Table, Text
+from feelbench._report.document import (
+    Block,
+    Cell,
+    Code,
+    Heading,
+    Measured,
+    Picture,
+    Repeat,
+    Table,
+    Text,
+)
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
@@ -53,6 +63,8 @@ def _block(block: Block) -> str:
                 save(draw, svg, format="svg", metadata={"Date": None, "Creator": None})
             data = base64.b64encode(svg.getvalue()).decode()
             return f'<img alt="{escape(description)}" src="data:image/svg+xml;base64,{data}">'
+        case Code(text):
+            return _code(text)
         case Repeat(command, sources):
             tables = "".join(
                 f'<a href="{escape(it.path)}">{escape(it.path)}</a>'

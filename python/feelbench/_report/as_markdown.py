@@ -4,7 +4,17 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from feelbench._report.document import Block, Cell, Heading, Measured, Picture, Repeat, Table, Text
+from feelbench._report.document import (
+    Block,
+    Cell,
+    Code,
+    Heading,
+    Measured,
+    Picture,
+    Repeat,
+    Table,
+    Text,
+)
 
 
 def markdown_of(title: str, blocks: Sequence[Block]) -> str:
@@ -26,7 +36,7 @@ def _block(block: Block) -> str:
             return "\n".join([_row(header), "|---" * len(header) + "|", *map(_row, rows)])
         case Picture():
             return ""
-        case Repeat(command):
+        case Repeat(command) | Code(command):
             return textwrap.indent(command, "    ")
 
 

@@ -74,7 +74,14 @@ class Repeat:
     sources: Sequence[Source] = ()
 
 
-Block: TypeAlias = Heading | Text | Table | Picture | Repeat
+@dataclass(frozen=True)
+class Code:
+    """A command, or lines that a program printed."""
+
+    text: str
+
+
+Block: TypeAlias = Heading | Text | Table | Picture | Repeat | Code
 
 
 def cells_of(estimate: Estimate, unit: str = "") -> list[Cell]:

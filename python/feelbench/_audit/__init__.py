@@ -1,0 +1,1 @@
+"""Finds what depends on the frame rate, and shows its cause by experiment."""

@@ -1,0 +1,57 @@
+"""A real game, as an audit plays it."""
+
+import os
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from feelbench._audit.clocks import LEAD_IN_S, Take
+from feelbench._audit.subject import Played, Subject
+from feelbench._games.game import Game, GameError
+from feelbench._games.moves import Move
+from feelbench._games.playthrough import Playthrough, playthrough
+
+
+class GameSubject(Subject):
+    shares_threads = True
+
+    def __init__(self, game: Game, moves: Sequence[Move], seed: int) -> None:
+        self._game, self._seed = game, seed
+        self.name = game.root.stem if game.root.is_file() else game.root.name
+        self.moves = moves
+        self.units = dict.fromkeys(game.watch, "")
+        self.other_engines = ()
+        self.inputs = [os.fsencode(game.root / game.main if game.main else game.root)]
+
+    def play(self, take: Take, check: Callable[[], None]) -> Played:
+        rows: list[list[float]] = []
+        playing, failure = None, None
+        try:
+            with playthrough(self._game, self._seed, check) as playing:
+                _play_into(rows, take, playing, check)
+        except GameError as error:
+            failure = error
+        columns = np.array(rows).reshape(len(rows), len(self.units)).T
+        signals = dict(zip(self.units, columns, strict=True))
+        return Played(
+            times_s=np.cumsum(take.frames_s[: len(rows)]) - LEAD_IN_S,
+            signals=signals,
+            shown=signals,
+            frames=playing.frames if playing else 0,
+            failure=failure,
+            watch_errors=playing.watch_errors if playing else {},
+        )
+
+
+def _play_into(
+    rows: list[list[float]], take: Take, playing: Playthrough, check: Callable[[], None]
+) -> None:
+    waiting, start_s = list(take.script[::-1]), 0.0
+    for frame_s in take.frames_s.tolist():
+        check()
+        while waiting and waiting[-1].at_s <= start_s:
+            event = waiting.pop()
+            playing.set_key(event.name, event.value)
+        playing.play_frame(frame_s)
+        rows.append(playing.values)
+        start_s += frame_s
