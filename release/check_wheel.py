@@ -90,6 +90,13 @@ def check_python(scratch: Scratch) -> None:
     expect(engines == "box2d bullet", f"jump_ledge ran on: {engines}")
 
 
+def check_godot_driver(scratch: Scratch) -> None:
+    package = scratch.packages / "feelbench"
+    expect((package / "_games/drivers/godot/driver.gd").is_file(), "it has no driver for Godot")
+    loaded = scratch.run("true", LD_PRELOAD=str(package / "libgodot_clock.so"))
+    expect(not loaded.stderr, f"Godot's clock cannot be preloaded\n{loaded.stderr}")
+
+
 def check_licences(scratch: Scratch) -> None:
     notices = {it.name for it in scratch.packages.glob("feelbench-*/licenses/bundled/*")}
     for name in ("libbox2d", "libbullet", "libcsv", "libtiff", "GPL-2", "LGPL-2.1", "pybind11"):
@@ -104,6 +111,7 @@ def main() -> None:
         scratch = Scratch(Path(folder).resolve(), wheel)
         for check in (check_libraries, check_command_line, check_python, check_licences):
             check(scratch)
+        check_godot_driver(scratch)
     print(f"{wheel} works, and carries its own libraries")
 
 

@@ -11,8 +11,10 @@
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <utility>
 
 // Each takes the place of the function of the C library that its label names.
+// NOLINTBEGIN(misc-use-internal-linkage)
 #pragma GCC visibility push(default)
 int read_clock(clockid_t clock, timespec* now) __asm__("clock_gettime");
 int read_date(timeval* now, void* zone) __asm__("gettimeofday");
@@ -21,12 +23,14 @@ int sleep_for(const timespec* length, timespec* left) __asm__("nanosleep");
 FILE* open_file(const char* path, const char* mode) __asm__("fopen");
 FILE* open_large_file(const char* path, const char* mode) __asm__("fopen64");
 #pragma GCC visibility pop
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 
 constexpr std::int64_t kSecondNs = 1'000'000'000;
 constexpr time_t kFirstDateS = 1'700'000'000;
 constexpr std::uint64_t kDates = 100'000'000;
+constexpr std::uint64_t kStartUps = 1000;
 
 /// The clock behind Godot's ticks. Timed waits use others, which must stay real.
 constexpr clockid_t kTicksClock = CLOCK_MONOTONIC_RAW;
@@ -37,6 +41,8 @@ bool is_driven = false;
 time_t start_ticks_s = 0;
 time_t start_date_s = 0;
 std::int64_t slept_ns = 0;
+/// It passes after the first reading, which Godot counts its ticks from.
+std::int64_t start_up_ns = 0;
 
 template <typename Function>
 Function* original(Function& /*replacement*/, const char* name) {
@@ -52,9 +58,10 @@ const char* variable(const char* name) {
   timespec now{};
   read_clock(kTicksClock, &now);
   start_ticks_s = now.tv_sec;
-  // Godot's randomize() reads the date.
+  // Godot's randomize() reads the date, or multiplies by the ticks.
   const std::uint64_t seed = std::strtoull(variable("FEELBENCH_SEED"), nullptr, 10);
   start_date_s = kFirstDateS + static_cast<time_t>(seed % kDates);
+  start_up_ns = static_cast<std::int64_t>(1 + seed % kStartUps) * 1000;
   is_main_thread = true;
 }
 
@@ -81,6 +88,7 @@ int read_clock(clockid_t clock, timespec* now) {
     return original(read_clock, "clock_gettime")(clock, now);
   }
   *now = {.tv_sec = start_ticks_s + slept_ns / kSecondNs, .tv_nsec = slept_ns % kSecondNs};
+  slept_ns += std::exchange(start_up_ns, 0);
   return 0;
 }
 

@@ -15,10 +15,10 @@ var _requests
 var _answers
 var _keyboard
 var _watches = []
-# These three are by the engine's ticks.
+var _clock
+# These two are by the engine's ticks.
 var _frame_start_usec = 0.0
 var _cap_end_usec = 0
-var _clock
 
 
 func _init():
@@ -37,6 +37,10 @@ func start(requests, answers, clock):
 	_clock = clock
 	_keyboard = Keyboard.new(self)
 	_frame_start_usec = float(_clock.get_ticks_usec())
+	for path in _starting_files():
+		if path.ends_with(".gd") and not call("compiles", path):
+			fail("the script %s does not compile" % path)
+			return
 	_answers.store_line("feelbench 1")
 	_serve_until_frame()
 
@@ -72,6 +76,23 @@ func end_frame(most_fps):
 	_send_values()
 	_serve_until_frame()
 	_cap_end_usec = max(_cap_end_usec, _clock.get_ticks_usec() - shortest_usec)
+
+
+# The autoloads, the first scene, and all that those name. Godot would run without a broken script.
+func _starting_files():
+	var paths = [OS.get_environment("FEELBENCH_SCENE")]
+	for setting in ProjectSettings.get_property_list():
+		if setting.name.begins_with("autoload/"):
+			paths.append(ProjectSettings.get_setting(setting.name).trim_prefix("*"))
+	var index = 0
+	while index < paths.size():
+		if not paths[index].ends_with(".gd"):
+			for needed in ResourceLoader.get_dependencies(paths[index]):
+				var path = "res://" + needed.split("res://")[-1].split("::")[0]
+				if not path in paths and ResourceLoader.exists(path):
+					paths.append(path)
+		index += 1
+	return paths
 
 
 func _serve_until_frame():

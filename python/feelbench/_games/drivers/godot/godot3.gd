@@ -25,6 +25,11 @@ func _after_frame():
 	end_frame(Engine.target_fps)
 
 
+func compiles(path):
+	var script = load(path)
+	return script != null and script.can_instance()
+
+
 func send_input(event):
 	var were_pressed = {}
 	for action in InputMap.get_actions():

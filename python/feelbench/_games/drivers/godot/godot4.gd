@@ -9,7 +9,7 @@ const CONTROL_KEY = KEY_CTRL
 func _initialize():
 	var path = OS.get_environment("FEELBENCH_SCENE")
 	var packed = load(path)
-	if packed is not PackedScene or not _scripts_compile(packed):
+	if packed is not PackedScene:
 		printerr("The scene %s cannot be started." % path)
 		quit(1)
 		return
@@ -30,13 +30,9 @@ func _await_end_of_frame():
 	create_timer(-1).timeout.connect(func(): end_frame(Engine.max_fps), CONNECT_DEFERRED)
 
 
-# Godot would run the scene without those that do not.
-func _scripts_compile(resource):
-	if resource is GDScript:
-		return resource.can_instantiate()
-	if resource is not PackedScene:
-		return true
-	return resource._bundled.variants.all(_scripts_compile)
+func compiles(path):
+	var script = load(path)
+	return script != null and script.can_instantiate()
 
 
 # An accumulated event waits for the start of the next frame, as a real one does.
