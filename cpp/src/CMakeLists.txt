@@ -95,7 +95,8 @@ feelbench_layer(games ABOVE controllers scenario stroke terrain
           robot/walker.cpp robot/walkway.cpp robot/whole_rope.cpp
           sword/clash_judge.cpp sword/clash_settings.cpp sword/cut.cpp sword/duel_bots.cpp
           sword/duel_score.cpp sword/duel_view.cpp sword/duellist.cpp sword/human.cpp
-          sword/moves.cpp sword/overlap.cpp
+          sword/fight.cpp sword/footwork.cpp sword/match_arena.cpp sword/match_score.cpp
+          sword/moves.cpp sword/overlap.cpp sword/remains.cpp sword/sword_match.cpp sword/tactics.cpp
           sword/sword.cpp sword/sword_clash.cpp sword/sword_duel.cpp
           sword/sword_picture.cpp sword/sword_swing.cpp
           sword/tunnel_guard.cpp sword/yomi.cpp

@@ -139,6 +139,16 @@ class MetricSchema {
     });
   }
 
+  /// Takes in every metric that a member struct declares.
+  template <class Part>
+  void include(Part Struct::* member) {
+    const MetricSchema<Part> part;
+    metrics_.insert(metrics_.end(), part.metrics_.begin(), part.metrics_.end());
+    for (const auto& reader : part.readers_) {
+      readers_.push_back([member, reader](const Struct& source) { return reader(source.*member); });
+    }
+  }
+
   [[nodiscard]] const std::vector<Metric>& metrics() const { return metrics_; }
 
   /// Appends a value per metric, in order.
@@ -149,6 +159,9 @@ class MetricSchema {
   }
 
  private:
+  template <class Whole>
+  friend class MetricSchema;
+
   std::vector<Metric> metrics_;
   std::vector<std::function<double(const Struct&)>> readers_;
 };

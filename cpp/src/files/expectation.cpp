@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "core/names.hpp"
 #include "core/text.hpp"
@@ -75,7 +76,7 @@ std::string bounds_text(const Expectation& expectation) {
 }  // namespace
 
 const std::vector<std::string>& statistic_names() {
-  static const std::vector<std::string> names = {"min", "max", "spread", "mean", "share"};
+  static const std::vector<std::string> names = {"min", "max", "spread", "mean", "share", "median"};
   return names;
 }
 
@@ -102,8 +103,9 @@ Judge::Judge(const ScenarioType& type, std::vector<Expectation> expectations) {
     const bool is_outcome = measure.type == ValueType::choice;
     if (is_outcome != (expectation.statistic == Statistic::share)) {
       throw BadInput(fmt::format("{} is {}", measure.name,
-                                 is_outcome ? "an outcome, so expect a share of it"
-                                            : "a number, so expect its min, max, spread or mean"));
+                                 is_outcome
+                                     ? "an outcome, so expect a share of it"
+                                     : "a number, so expect its min, max, spread, mean or median"));
     }
     const std::size_t outcome =
         is_outcome ? find_name(measure.name, expectation.outcome, measure.choices) : 0;
@@ -118,6 +120,9 @@ void Judge::add(std::span<const double> measures, std::string_view failure) {
   diverged_ += measures.back() == static_cast<double>(Status::diverged) ? 1 : 0;
   for (Check& check : checks_) {
     check.tally.add(measures[check.measure]);
+    if (check.expectation.statistic == Statistic::median) {
+      check.values.push_back(measures[check.measure]);
+    }
   }
 }
 
@@ -125,8 +130,15 @@ double Judge::Check::found() const {
   if (expectation.statistic == Statistic::share) {
     return tally.share(outcome);
   }
-  const std::array values = {tally.min(), tally.max(), tally.spread(), tally.mean()};
-  return values.at(static_cast<std::size_t>(expectation.statistic));
+  if (expectation.statistic == Statistic::median) {
+    std::vector<double> sorted = values;
+    std::ranges::sort(sorted);
+    return sorted.empty()
+               ? kNoValue
+               : std::midpoint(sorted[(sorted.size() - 1) / 2], sorted[sorted.size() / 2]);
+  }
+  const std::array statistics = {tally.min(), tally.max(), tally.spread(), tally.mean()};
+  return statistics.at(static_cast<std::size_t>(expectation.statistic));
 }
 
 std::vector<Verdict> Judge::verdicts() const {

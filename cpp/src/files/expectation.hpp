@@ -11,7 +11,7 @@
 
 namespace feelbench {
 
-enum class Statistic : std::uint8_t { min, max, spread, mean, share };
+enum class Statistic : std::uint8_t { min, max, spread, mean, share, median };
 
 /// The keys that a scenario file uses, in the order of Statistic.
 const std::vector<std::string>& statistic_names();
@@ -55,6 +55,7 @@ class Judge {
     std::size_t measure = 0;
     std::size_t outcome = 0;
     Tally tally;
+    std::vector<double> values;  ///< Only for a median.
 
     [[nodiscard]] double found() const;
   };

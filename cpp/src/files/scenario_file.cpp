@@ -253,7 +253,8 @@ class Reader {
           const auto [low, high] = share_range_of(*share, key);
           read.push_back({measure.name, statistic, low, high, outcome});
         }
-      } else if (statistic == Statistic::mean || node->is_array()) {
+      } else if (statistic == Statistic::mean || statistic == Statistic::median ||
+                 node->is_array()) {
         const auto [low, high] = range_of(*node, key);
         read.push_back({measure.name, statistic, low, high});
       } else if (statistic == Statistic::min) {

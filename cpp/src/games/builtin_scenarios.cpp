@@ -24,6 +24,7 @@ const Registry& builtin_scenarios() {
     registry.add(robot::ragdoll_scenario());
     registry.add(robot::biped_scenario());
     registry.add(robot::rope_scenario());
+    registry.add(sword::sword_match_scenario());
     return registry;
   }();
   return builtin;

@@ -10,7 +10,7 @@ namespace feelbench::sword {
 namespace {
 
 /// Each move beats the one before it, and the first, which is the best on the whole, the last.
-constexpr Reader::Payoffs kCycle = {{{0, -1, 0, 2}, {1, 0, -1, 0}, {0, 1, 0, -1}, {-2, 0, 1, 0}}};
+constexpr Payoffs kCycle = {{{0, -1, 0, 2}, {1, 0, -1, 0}, {0, 1, 0, -1}, {-2, 0, 1, 0}}};
 
 class Puppet final : public Mind {
  public:

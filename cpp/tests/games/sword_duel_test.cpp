@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "core/angle.hpp"
+#include "games/sword/bar.hpp"
 #include "games/sword/cut.hpp"
 #include "support/scenario_test.hpp"
 
@@ -22,7 +23,7 @@ class Duels : public ScenarioTest {
 ON_EVERY_ENGINE(Duels);
 
 TEST(Cuts, PartABodyAlongTheBlow) {
-  const Bar body{{3, 1}, {1, 0}, {0.5, 0.5}};
+  const std::array body = Bar{{3, 1}, {1, 0}, {0.5, 0.5}}.corners_m();
   const auto [above, below] = cut_in_two(body, {2.5, 1.25}, {1, 0});
   EXPECT_DOUBLE_EQ(area_m2(above), 0.25);
   EXPECT_DOUBLE_EQ(area_m2(below), 0.75);

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 HOPELESS = 1e6
@@ -29,10 +30,11 @@ class Target:
         return min(abs(self.low if math.isfinite(self.low) else self.high) / 10 or 1, self.band)
 
     def worst(self, table: pd.DataFrame, seeds: int) -> float:
-        """A mean or share is taken at each point of the sweep, so that none hides in the rest."""
-        if self.statistic in ("mean", "share"):
+        """A mean, median or share is taken at each point of the sweep, so that none hides in the rest."""
+        if self.statistic in ("mean", "median", "share"):
             values = table[self.metric] == self.outcome if self.outcome else table[self.metric]
-            means = values.to_numpy(float).reshape(-1, seeds).mean(axis=1)
+            points = values.to_numpy(float).reshape(-1, seeds)
+            means = np.median(points, axis=1) if self.statistic == "median" else points.mean(axis=1)
             return float(max(means, key=lambda mean: max(self.low - mean, mean - self.high)))
         numbers = table[self.metric].to_numpy(float)
         lowest, highest = float(numbers.min()), float(numbers.max())

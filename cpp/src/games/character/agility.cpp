@@ -37,9 +37,9 @@ void AgilityTuning::declare(Schema<AgilityTuning>& schema) {
 void Agility::land() { *this = Agility(tuning_); }
 
 void Agility::feel(const Figure& figure, double dt_s) {
-  constexpr double kReachM = kFigureSizeM / 2 + 0.15;
+  const double reach_m = figure.build.size_m.x / 2 + 0.15;
   // At the ankles, so that a climb goes on until they are over the top.
-  constexpr Vec2 kAnkleM{0, -0.45 * kFigureSizeM};
+  const Vec2 ankle_m{0, -0.45 * figure.build.size_m.y};
   const BodyState state = figure.state();
   keeps_s_ -= dt_s;
   coasts_ = coasts_ && state.velocity_m_s.y > 0;
@@ -47,13 +47,13 @@ void Agility::feel(const Figure& figure, double dt_s) {
   for (const int side : {-1, 1}) {
     const double bounced_m = std::max(0.0, -side * state.velocity_m_s.x * dt_s);
     const auto finds_wall = [&](Vec2 from_m) {
-      const auto hit = figure.probe(from_m, {side * (kReachM + bounced_m), 0});
+      const auto hit = figure.probe(from_m, {side * (reach_m + bounced_m), 0});
       return hit && std::abs(hit->normal.y) < kWallNormalY &&
              figure.world->motion(hit->body) != Motion::dynamic;
     };
     // A bounce is slower than this, and a leap is faster.
     const bool has_left = state.velocity_m_s.x * side < -kLeastTilt * tuning_.leap_speed_m_s;
-    if (!has_left && finds_wall(state.position_m + kAnkleM)) {
+    if (!has_left && finds_wall(state.position_m + ankle_m)) {
       wall_ = side;
       is_at_lip_ = !finds_wall(state.position_m);
     }

@@ -6,8 +6,8 @@
 namespace feelbench::character {
 namespace {
 
-/// The probes stand in from the sides, so that a wall is not taken for a floor.
-constexpr double kProbeSpreadM = 0.45 * Character::kSizeM;
+/// In widths. The probes stand in from the sides, so that a wall is not taken for a floor.
+constexpr double kProbeSpread = 0.45;
 
 /// A body that rises this much faster than the ground is leaving it.
 constexpr double kLeavingMS = 0.01;
@@ -65,8 +65,11 @@ Character::Character(World& world, const CharacterTuning& tuning, const Spawn& s
       tuning_(tuning),
       law_(tuning.make_law ? tuning.make_law() : make_jump_law(tuning.jump)),
       meets_(spawn.meets),
-      figure_{&world, {}, static_cast<Layers>(spawn.meets & (kAllLayers ^ kLayer ^ kHeldLayers))} {
-  BodyState state{spawn.feet_m + Vec2{0, kSizeM / 2}, 0, spawn.velocity_m_s};
+      figure_{&world,
+              {},
+              static_cast<Layers>(spawn.meets & (kAllLayers ^ kLayer ^ kHeldLayers)),
+              spawn.build} {
+  BodyState state{spawn.feet_m + Vec2{0, spawn.build.size_m.y / 2}, 0, spawn.velocity_m_s};
   if (skills.footing) {
     footing_.emplace(*skills.footing, spawn.slippery);
     has_friction_ = footing_->slides();
@@ -242,9 +245,10 @@ void Character::find_ground(const BodyState& state) {
 }
 
 std::optional<BodyId> Character::ground_under(Vec2 position_m) const {
-  for (const double side_m : {-kProbeSpreadM, kProbeSpreadM}) {
+  const Vec2 size_m = figure_.build.size_m;
+  for (const double side_m : {-kProbeSpread * size_m.x, kProbeSpread * size_m.x}) {
     const Vec2 hip_m = position_m + Vec2{side_m, 0};
-    const Vec2 below_m = hip_m - Vec2{0, kSizeM / 2 + kProbeReachM};
+    const Vec2 below_m = hip_m - Vec2{0, size_m.y / 2 + kProbeReachM};
     if (const auto hit = world_.cast_ray(hip_m, below_m, figure_.solid)) {
       return hit->body;
     }

@@ -45,6 +45,7 @@ struct Spawn {
   Vec2 velocity_m_s;
   Layers meets = kAllLayers;
   std::vector<BodyId> slippery;
+  Build build;
 };
 
 /// Where and when a jump began.
@@ -78,6 +79,9 @@ class Character {
   [[nodiscard]] double max_step_s(const Step& step, const SeatInput& input) const;
   void before_step(const Step& step, const SeatInput& input);
   void after_step(const Step& step);
+
+  /// Sends it flying. With footing, it then rises under gravity alone.
+  void throw_off(Vec2 velocity_m_s);
 
   /// For a level that moves back, body and all.
   void shift(Vec2 by_m);
@@ -147,6 +151,7 @@ class Character {
   Press press_;
   Takeoff takeoff_;
   bool jumping_ = false;
+  bool is_thrown_ = false;  ///< Until it stops rising.
   int jumps_ = 0;
   int leaps_ = 0;
   double settle_m_s_ = 0;

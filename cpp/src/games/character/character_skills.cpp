@@ -8,13 +8,16 @@
 namespace feelbench::character {
 
 BodyDef Character::body_def(const BodyState& state) const {
-  BodyDef def{.shape = Box{{kSizeM, kSizeM}},
+  BodyDef def{.shape = Box{figure_.build.size_m},
               .state = state,
               .mass_kg = kFigureMassKg,
               .lock_rotation = true,
               .friction = 0,
               .layers = kLayer,
               .collides_with = meets_};
+  if (figure_.build.is_capsule) {
+    def.parts = {{Capsule{figure_.build.size_m}}};
+  }
   if (footing_) {
     const FootingTuning& tuning = footing_->tuning();
     def.lock_rotation = tuning.lock_rotation && !rolled();
@@ -32,6 +35,14 @@ void Character::replace_body(const BodyState& state) {
     world_.remove_body(figure_.body);
     figure_.body = world_.add_body(body_def(state));
   }
+}
+
+void Character::throw_off(Vec2 velocity_m_s) {
+  world_.set_velocity(figure_.body, velocity_m_s);
+  ground_.reset();
+  grounded_at_s_ = kNever;
+  jumping_ = is_thrown_ = true;
+  takeoff_.released_at_s = std::min(takeoff_.released_at_s, takeoff_.held_from_s);
 }
 
 void Character::shift(Vec2 by_m) {
@@ -73,7 +84,8 @@ bool Character::use_skills(const Step& step, const SeatInput& input, Vec2& accel
     footing.before_step(figure_,
                         {stick_.x * tuning_.run_speed_m_s, tuning_.run_accel_m_s2, step.dt_s});
   }
-  return is_agile;
+  is_thrown_ = is_thrown_ && !grounded() && figure_.state().velocity_m_s.y > 0;
+  return is_agile || is_thrown_;
 }
 
 bool Character::use_agility(Agility& agility, const Step& step, Vec2& accel_m_s2) {

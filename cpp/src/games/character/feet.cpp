@@ -6,10 +6,8 @@
 namespace feelbench::character {
 namespace {
 
-constexpr double kHalfSoleM = kFigureSizeM / 2;
-
-/// The outer feet stand in from the sides, so that a wall is not taken for a floor.
-constexpr double kStanceM = 0.96 * kHalfSoleM;
+/// In half widths. The outer feet stand in from the sides, so that a wall is not taken for a floor.
+constexpr double kStance = 0.96;
 
 /// How far a foot can see below the sole, and above it.
 constexpr double kLegM = 1.2;
@@ -25,9 +23,11 @@ Foothold Foothold::on(const Contact& floor) {
 Feet::Feet(const Figure& figure, const BodyState& state, const FootingTuning& tuning)
     : angle_rad_(tuning.lock_rotation ? state.angle_rad
                                       : std::remainder(state.angle_rad, kTurnRad / 4)),
-      feet_{{{-kStanceM}, {0}, {kStanceM}}} {
+      stance_m_(kStance * (figure.build.size_m.x / 2)),
+      to_sole_m_(figure.build.size_m.y / 2),
+      feet_{{{-stance_m_}, {0}, {stance_m_}}} {
   const Vec2 along = heading(angle_rad_);
-  const Vec2 sole_m = state.position_m + Vec2{along.y, -along.x} * kHalfSoleM;
+  const Vec2 sole_m = state.position_m + Vec2{along.y, -along.x} * to_sole_m_;
   const double floor_normal_y = tuning.floor_normal_y();
   for (Foot& foot : feet_) {
     const Vec2 at_m = sole_m + along * foot.side_m;
@@ -52,7 +52,7 @@ std::optional<double> Feet::peak_gap_m() const {
     const Foot& right = feet_.at(i);
     if (std::isfinite(left.gap_m + right.gap_m) &&
         left.slope_rad > right.slope_rad + kLeastBendRad) {
-      const Vec2 apart_m = heading(angle_rad_) * kStanceM;
+      const Vec2 apart_m = heading(angle_rad_) * stance_m_;
       const double by_left_m = left.gap_m + apart_m.y - apart_m.x * std::tan(left.slope_rad);
       const double by_right_m = right.gap_m - apart_m.y + apart_m.x * std::tan(right.slope_rad);
       const double share =
@@ -71,7 +71,7 @@ double Feet::incline_rad(const FootingTuning& tuning) const {
   constexpr double kSlackRad = radians(3);
   const Foot& left = feet_.front();
   const Foot& right = feet_.back();
-  const Vec2 stance_m = heading(angle_rad_) * (2 * kStanceM);
+  const Vec2 stance_m = heading(angle_rad_) * (2 * stance_m_);
   const double rise_m = stance_m.y + std::min(left.gap_m, kLegM) - std::min(right.gap_m, kLegM);
   const double chord_rad = std::atan2(rise_m, stance_m.x);
   // Across a bend, the line between the feet is no steeper than both sides. Across an edge it is.
@@ -87,7 +87,7 @@ void Feet::turn(double by_rad) {
   const Vec2 change = heading(angle_rad_ + by_rad) - heading(angle_rad_);
   angle_rad_ += by_rad;
   for (Foot& foot : feet_) {
-    const Vec2 moved_m = change * foot.side_m + Vec2{change.y, -change.x} * kHalfSoleM;
+    const Vec2 moved_m = change * foot.side_m + Vec2{change.y, -change.x} * to_sole_m_;
     foot.gap_m += moved_m.y - moved_m.x * std::tan(foot.slope_rad);
   }
 }

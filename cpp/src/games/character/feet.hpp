@@ -51,6 +51,8 @@ class Feet {
   [[nodiscard]] std::optional<double> peak_gap_m() const;
 
   double angle_rad_;
+  double stance_m_;  ///< From the middle foot to the others.
+  double to_sole_m_;
   std::array<Foot, 3> feet_;
 };
 

@@ -17,10 +17,17 @@ inline constexpr double kProbeReachM = 0.025;
 /// A surface is a wall if its normal rises less than this, which is within 10 degrees of upright.
 inline constexpr double kWallNormalY = 0.174;
 
+/// A body's outline. One that can roll must have the usual.
+struct Build {
+  Vec2 size_m{kFigureSizeM, kFigureSizeM};
+  bool is_capsule = false;
+};
+
 struct Figure {
   World* world = nullptr;
   BodyId body;
   Layers solid = 0;  ///< What its probes see.
+  Build build;
 
   [[nodiscard]] BodyState state() const { return world->state(body); }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <limits>
 
 #include "feelbench/vec2.hpp"
 
@@ -30,5 +32,22 @@ struct Bar {
     return {hilt_m() - edge_m, tip_m() - edge_m, tip_m() + edge_m, hilt_m() + edge_m};
   }
 };
+
+/// The least distance from the corners of `from` to `to`.
+inline double corner_distance_m(const Bar& from, const Bar& to) {
+  double least_m2 = std::numeric_limits<double>::infinity();
+  for (const Vec2 corner_m : from.corners_m()) {
+    const Vec2 offset_m = corner_m - to.middle_m;
+    const Vec2 outside_m{std::max(0.0, std::abs(dot(offset_m, to.along)) - to.half_m.x),
+                         std::max(0.0, std::abs(cross(to.along, offset_m)) - to.half_m.y)};
+    least_m2 = std::min(least_m2, dot(outside_m, outside_m));
+  }
+  return std::sqrt(least_m2);
+}
+
+/// Between two that do not overlap.
+inline double distance_m(const Bar& a, const Bar& b) {
+  return std::min(corner_distance_m(a, b), corner_distance_m(b, a));
+}
 
 }  // namespace feelbench::sword

@@ -2,8 +2,7 @@
 
 namespace feelbench::sword {
 
-std::array<Polygon, 2> cut_in_two(const Bar& body, Vec2 through_m, Vec2 direction) {
-  const std::array<Vec2, 4> corners_m = body.corners_m();
+std::array<Polygon, 2> cut_in_two(std::span<const Vec2> corners_m, Vec2 through_m, Vec2 direction) {
   std::array<Polygon, 2> pieces;
   for (std::size_t i = 0; i < corners_m.size(); ++i) {
     const Vec2 from_m = corners_m[i];

@@ -3,7 +3,6 @@
 #include <string>
 #include <utility>
 
-#include "games/sword/moves.hpp"
 #include "games/sword/yomi.hpp"
 
 namespace feelbench::sword {
@@ -16,13 +15,20 @@ constexpr double kLongestExchangeS = 2;
 /// Picks a move for each exchange.
 class Strategist final : public Mind {
  public:
-  Strategist(DuelBot kind, int yomi_level, double reach_m, Random random)
-      : kind_(kind), reach_m_(reach_m), random_(random), reader_(yomi_level) {
+  Strategist(DuelBot kind, int yomi_level, const Tactics& tactics, Reach reach, Random random)
+      : kind_(kind),
+        tactics_(tactics),
+        reach_(reach),
+        random_(random),
+        reader_(yomi_level, tactics.payoffs) {
     begin(kind == DuelBot::reader ? reader_.choose() : any_move());
   }
 
   Intent decide(const Sense& sense) override {
     const double lead = sense.seen.own.health - sense.seen.rival.health;
+    if (std::exchange(round_, sense.seen.around.round) != sense.seen.around.round) {
+      lead_ = lead;  // Health that is given back is no gain.
+    }
     const double lasted_s = sense.at_s - began_s_;
     watch_.see(sense);
     if (lasted_s >= (lead == lead_ ? kLongestExchangeS : kShortestExchangeS)) {
@@ -54,16 +60,18 @@ class Strategist final : public Mind {
   void begin(DuelMove move) {
     constexpr std::uint64_t kSeeds = 1ULL << 53U;
     move_ = move;
-    mind_ = make_move(move, reach_m_, Random(random_.below(kSeeds), "move"));
+    mind_ = make_move(move, tactics_, reach_, Random(random_.below(kSeeds), "move"));
   }
 
   DuelBot kind_;
-  double reach_m_;
+  Tactics tactics_;
+  Reach reach_;
   Random random_;
   Reader reader_;
   MoveWatch watch_;
   DuelMove move_ = DuelMove::spin;
   std::unique_ptr<Mind> mind_;
+  double round_ = 0;
   double began_s_ = 0;
   double lead_ = 0;  ///< In health, as the exchange began.
 };
@@ -87,7 +95,8 @@ void DuelBots::declare(Schema<DuelBots>& schema) {
   schema.include(&DuelBots::limits);
 }
 
-std::unique_ptr<Bot> DuelBots::make(std::size_t seat, double reach_m, std::uint64_t seed) const {
+std::unique_ptr<Bot> DuelBots::make(std::size_t seat, const Tactics& tactics, Reach reach,
+                                    std::uint64_t seed) const {
   const bool is_left = seat == 0;
   const DuelBot kind = is_left ? left : right;
   if (kind == DuelBot::idle) {
@@ -96,9 +105,10 @@ std::unique_ptr<Bot> DuelBots::make(std::size_t seat, double reach_m, std::uint6
   const std::string side = is_left ? "left" : "right";
   const Random whims(seed, side + " mind");
   const int level = is_left || right_yomi_level < 0 ? yomi_level : right_yomi_level;
-  std::unique_ptr<Mind> mind = static_cast<std::size_t>(kind) < kMoves
-                                   ? make_move(static_cast<DuelMove>(kind), reach_m, whims)
-                                   : std::make_unique<Strategist>(kind, level, reach_m, whims);
+  std::unique_ptr<Mind> mind =
+      static_cast<std::size_t>(kind) < kMoves
+          ? make_move(static_cast<DuelMove>(kind), tactics, reach, whims)
+          : std::make_unique<Strategist>(kind, level, tactics, reach, whims);
   return make_human(std::move(mind), limits.at_skill(skill * (is_left ? 1 : right_skill_ratio)),
                     Random(seed, side + " thumb"));
 }

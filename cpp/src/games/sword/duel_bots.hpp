@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "games/sword/human.hpp"
+#include "games/sword/moves.hpp"
 
 namespace feelbench::sword {
 
@@ -30,8 +30,8 @@ struct DuelBots {
 
   static void declare(Schema<DuelBots>& schema);
 
-  /// Null for an idle seat. `reach_m` is from a fighter's middle to its tip at full stretch.
-  [[nodiscard]] std::unique_ptr<Bot> make(std::size_t seat, double reach_m,
+  /// Null for an idle seat.
+  [[nodiscard]] std::unique_ptr<Bot> make(std::size_t seat, const Tactics& tactics, Reach reach,
                                           std::uint64_t seed) const;
 };
 

@@ -11,8 +11,9 @@ namespace {
 
 constexpr double kTradeS = 0.25;
 
-/// A cut is for show, so one that would only nick a corner is moved in to this far from the middle.
-constexpr double kFurthestCutM = 0.25;
+/// A cut is for show, so one that would only nick a corner is moved in to this far from the middle,
+/// as a share of the body's lesser side.
+constexpr double kFurthestCut = 0.25;
 
 }  // namespace
 
@@ -69,15 +70,23 @@ void DuelScore::note_blow(const Step& step, std::size_t seat, const Duellist& vi
   if (victim.health() == 0) {
     const Bar body = victim.body();
     const Vec2 direction = blow.velocity_m_s / length(blow.velocity_m_s);
+    const double furthest_m = kFurthestCut * 2 * std::min(body.half_m.x, body.half_m.y);
     const double offset_m =
-        std::clamp(cross(direction, body.middle_m - blow.point_m), -kFurthestCutM, kFurthestCutM);
+        std::clamp(cross(direction, body.middle_m - blow.point_m), -furthest_m, furthest_m);
     const Vec2 through_m = body.middle_m + Vec2{direction.y, -direction.x} * offset_m;
-    cuts_[seat] = {cut_in_two(body, through_m, direction), direction};
+    cuts_[seat] = {cut_in_two(victim.outline_m(), through_m, direction), direction};
     const auto& [one, other] = cuts_[seat].pieces;
     metrics_.cut_deg = degrees(std::atan2(direction.y, direction.x));
     metrics_.cut_offset_m = offset_m;
     metrics_.cut_share = std::min(area_m2(one), area_m2(other)) / (area_m2(one) + area_m2(other));
   }
+}
+
+void DuelScore::start_round() {
+  metrics_.outcome = DuelOutcome::timeout;
+  metrics_.winner = Side::nobody;
+  unanswered_s_ = {};
+  last_lead_ = 0;
 }
 
 void DuelScore::note_health(const Step& step, int left, int right) {

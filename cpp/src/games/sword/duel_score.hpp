@@ -36,8 +36,6 @@ struct DuelMetrics {
 /// Keeps count of what happens in a duel. It changes nothing.
 class DuelScore {
  public:
-  using Duellists = std::array<Duellist, 2>;
-
   struct Cut {
     std::array<Polygon, 2> pieces;  ///< To the left of the blow, and to its right.
     Vec2 direction;
@@ -49,6 +47,9 @@ class DuelScore {
   void note_blow(const Step& step, std::size_t seat, const Duellist& victim, const Blow& blow);
   /// After the step's blows.
   void note_health(const Step& step, int left, int right);
+
+  /// The counts go on, but no one has won.
+  void start_round();
 
   [[nodiscard]] int touches() const { return touches_; }
   [[nodiscard]] const DuelMetrics& metrics() const { return metrics_; }

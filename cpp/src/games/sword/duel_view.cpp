@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/angle.hpp"
 
@@ -21,7 +22,7 @@ DuellistView read_duellist(std::span<const double> values) {
 
 }  // namespace
 
-std::vector<Observation> DuelView::observations() {
+std::vector<Observation> DuelView::observations(bool is_match) {
   std::vector<Observation> all;
   for (const std::string whose : {"", "rival_"}) {
     all.insert(all.end(), {{whose + "x_m", "m", "Middle of the body, from that of the arena"},
@@ -33,6 +34,19 @@ std::vector<Observation> DuelView::observations() {
     SwordView::declare(all, whose);
   }
   all.push_back({"touches", "", "How often the blades have met"});
+  if (is_match) {
+    all.insert(all.end(),
+               {{"stun_s", "s", "Until it has control again"},
+                {"rival_stun_s", "s", "The same for the rival"},
+                {"grounded", "", "1 while it stands"},
+                {"rival_grounded", "", "The same for the rival"},
+                {"wall", "", "-1 or 1 if it is in the air with a wall in reach, left or right"},
+                {"left_m", "m", "Room to run to the left, up to 8"},
+                {"right_m", "m", "The same to the right"},
+                {"perch_x_m", "m", "To the nearest place on a platform above it; 0 for none"},
+                {"perch_y_m", "m", "How far that is above its soles; 0 for none"},
+                {"round", "", "From 1"}});
+  }
   return all;
 }
 
@@ -45,11 +59,22 @@ void DuelView::write(std::span<double> values) const {
     values = values.subspan(kDuellistObservations);
   }
   values[0] = touches;
+  if (values.size() > 1) {
+    std::ranges::copy(std::array{around.stun_s, around.rival_stun_s, around.grounded,
+                                 around.rival_grounded, around.wall, around.left_m, around.right_m,
+                                 around.perch_m.x, around.perch_m.y, around.round},
+                      values.begin() + 1);
+  }
 }
 
 DuelView DuelView::read(std::span<const double> values) {
-  return {read_duellist(values), read_duellist(values.subspan(kDuellistObservations)),
-          values.back()};
+  DuelView view{read_duellist(values), read_duellist(values.subspan(kDuellistObservations)),
+                values[2 * kDuellistObservations]};
+  if (const auto rest = values.subspan(2 * kDuellistObservations + 1); !rest.empty()) {
+    view.around = {
+        rest[0], rest[1], rest[2], rest[3], rest[4], rest[5], rest[6], {rest[7], rest[8]}, rest[9]};
+  }
+  return view;
 }
 
 DuelView DuelView::mirrored() const {
@@ -61,6 +86,9 @@ DuelView DuelView::mirrored() const {
     view->sword.angle_rad = reflected(view->sword.angle_rad);
     view->sword.spin_rad_s *= -1;
   }
+  image.around.wall *= -1;
+  image.around.perch_m.x *= -1;
+  std::swap(image.around.left_m, image.around.right_m);
   return image;
 }
 

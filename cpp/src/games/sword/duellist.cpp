@@ -1,8 +1,10 @@
 #include "games/sword/duellist.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "core/angle.hpp"
 #include "games/sword/bind.hpp"
 #include "games/sword/overlap.hpp"
 
@@ -11,6 +13,17 @@ namespace {
 
 constexpr Layers blade_layer(std::size_t seat) { return seat == 0 ? 0x100 : 0x200; }
 static_assert(((blade_layer(0) | blade_layer(1)) & ~character::Character::kHeldLayers) == 0);
+
+character::Skills skills_of(const DuellistTuning& tuning) {
+  const character::FootingTuning upright{.match_incline = false, .restitution = 0};
+  return {.footing = tuning.combat ? std::optional(upright) : std::nullopt,
+          .agility = tuning.agility};
+}
+
+Layers met_by_blade(const DuellistTuning& tuning, std::size_t seat) {
+  const bool meets_ground = tuning.combat && tuning.combat->blades_meet_ground;
+  return character::Character::kLayer | blade_layer(1 - seat) | (meets_ground ? kGroundLayer : 0);
+}
 
 }  // namespace
 
@@ -31,26 +44,34 @@ int DuellistTuning::damage_at(double closing_m_s) const {
   return static_cast<int>(kFullDamage * std::clamp(closing_m_s / full_hit_m_s, 0.0, 1.0));
 }
 
-std::vector<Action> Duellist::actions() {
-  std::vector<Action> all = character::Character::actions();
+std::vector<Action> Duellist::actions(bool is_match) {
+  using character::Character;
+  std::vector<Action> all = is_match ? Character::all_actions() : Character::actions();
+  if (is_match) {
+    all.back().help = "Up (1) or down (-1) climbs a wall, and aims a leap";
+  }
   std::ranges::move(Sword::actions(), std::back_inserter(all));
   return all;
 }
 
-Duellist::Duellist(World& world, const DuellistTuning& tuning, std::size_t seat, double x_m)
+Duellist::Duellist(World& world, const DuellistTuning& tuning, std::size_t seat, Vec2 feet_m)
     : world_(world),
       tuning_(tuning),
       seat_(seat),
-      character_(world, tuning.character, {.feet_m = {x_m, 0}}, {.agility = tuning.agility}),
+      build_(tuning.combat ? tuning.combat->build() : character::Build{}),
+      character_(world, tuning.character, {.feet_m = feet_m, .build = build_}, skills_of(tuning)),
       state_(world.state(character_.body())),
       sword_(world, tuning.sword, {{0, 1}, state_.position_m}, blade_layer(seat),
-             character::Character::kLayer | blade_layer(1 - seat)),
+             met_by_blade(tuning, seat)),
       health_(tuning.health) {
   set_can_be_hit(true);
+  if (tuning.combat) {
+    sword_.keep_hilt_out_of(kGroundLayer);
+  }
 }
 
 double Duellist::max_step_s(const Step& step) const {
-  return character_.max_step_s(step, step.seats[seat_]);
+  return character_.max_step_s(step, input(step));
 }
 
 Mover Duellist::blade_mover(const Step& step) const { return sword_.mover(grip(step)); }
@@ -74,13 +95,19 @@ Mover Duellist::body_mover(const Step& step) const {
 }
 
 void Duellist::before_step(const Step& step) {
-  character_.before_step(step, step.seats[seat_]);
-  sword_.before_step(grip(step), step.dt_s);
+  const Grip held = grip(step);
+  stick_ = held.stick;
+  character_.before_step(step, input(step));
+  sword_.before_step(held, step.dt_s);
+  // Only a blade in contact pushes back. The weight of a free swing is a fiction, to fly with.
+  if (tuning_.combat && step.start_s < pressed_until_s_) {
+    world_.apply_force(character_.body(), sword_.hand_force_n() * -tuning_.combat->recoil);
+  }
 }
 
 std::optional<Blow> Duellist::blow_from(const Duellist& rival) const {
   const auto contact = contact_between(world_, rival.sword_.body(), character_.body());
-  if (!contact || !can_be_hit_) {
+  if (!contact || !can_be_hit_ || rival.stun_s_ > 0 || rival.spent_at_) {
     return std::nullopt;
   }
   const Vec2 velocity_m_s = rival.sword_.velocity_at(contact->point_m) - state_.velocity_m_s;
@@ -94,12 +121,56 @@ void Duellist::after_step(const Step& step) {
   state_ = world_.state(character_.body());
   sword_.after_step();
   safe_s_ = std::max(0.0, safe_s_ - step.dt_s);
+  if (tuning_.combat) {
+    stun_s_ = std::max(0.0, stun_s_ - step.dt_s);
+    follow_swing(step);
+  }
 }
 
-void Duellist::take(const Blow& blow) {
+/// A swing is over once the blade has slowed or turned back, or has gone on for half a turn.
+void Duellist::follow_swing(const Step& step) {
+  constexpr double kChatterS = 0.03;
+  const auto has_blade = [&](const Contact& it) {
+    return it.a == sword_.body() || it.b == sword_.body();
+  };
+  if (std::ranges::any_of(world_.contacts(), has_blade)) {
+    pressed_until_s_ = step.end_s() + kChatterS;
+  }
+  if (spent_at_ && step.end_s() >= pressed_until_s_) {
+    const BodyState& blade = sword_.state();
+    const double onward_rad_s = std::copysign(1, spent_at_->spin_rad_s) * blade.spin_rad_s;
+    if (onward_rad_s < tuning_.sword.weight.slowest_swing_rad_s ||
+        std::abs(blade.angle_rad - spent_at_->angle_rad) > kTurnRad / 2) {
+      spent_at_.reset();
+    }
+  }
+}
+
+void Duellist::take(const Blow& blow, const Duellist& rival) {
   health_ = std::max(0, health_ - blow.damage);
   safe_s_ = tuning_.recovery_s;
   set_can_be_hit(false);
+  if (const std::optional<CombatTuning>& combat = tuning_.combat) {
+    stun_s_ = combat->stun_s;
+    const double share = (1 + static_cast<double>(blow.damage) / DuellistTuning::kFullDamage) / 2;
+    Vec2 throw_m_s = heading(radians(combat->throw_deg)) * (combat->throw_m_s * share);
+    throw_m_s.x *= state_.position_m.x < rival.state_.position_m.x ? -1 : 1;
+    if (combat->throw_m_s > 0) {
+      character_.throw_off(throw_m_s);
+      state_.velocity_m_s = throw_m_s;
+    }
+  }
+}
+
+void Duellist::spend_swing() {
+  if (tuning_.combat) {
+    spent_at_ = sword_.state();
+  }
+}
+
+void Duellist::fall() {
+  world_.remove_body(character_.body());
+  world_.set_collides_with(sword_.body(), kGroundLayer | kPlatformLayer);
 }
 
 void Duellist::recover(const Duellist& rival) {
@@ -108,8 +179,22 @@ void Duellist::recover(const Duellist& rival) {
   }
 }
 
-Bar Duellist::body() const {
-  return {.middle_m = state_.position_m, .half_m = Vec2{1, 1} * (character::Character::kSizeM / 2)};
+Bar Duellist::body() const { return {.middle_m = state_.position_m, .half_m = build_.size_m / 2}; }
+
+std::vector<Vec2> Duellist::outline_m() const {
+  if (!build_.is_capsule) {
+    const std::array corners_m = body().corners_m();
+    return {corners_m.begin(), corners_m.end()};
+  }
+  constexpr int kCorners = 8;
+  const double radius_m = build_.size_m.x / 2;
+  std::vector<Vec2> corners_m;
+  for (int corner = 0; corner < kCorners; ++corner) {
+    const Vec2 out = heading(kTurnRad * (corner + 0.5) / kCorners);
+    const Vec2 cap_m{0, std::copysign(build_.size_m.y / 2 - radius_m, out.y)};
+    corners_m.push_back(state_.position_m + cap_m + out * radius_m);
+  }
+  return corners_m;
 }
 
 DuellistView Duellist::view() const {
@@ -117,8 +202,14 @@ DuellistView Duellist::view() const {
           sword_.view()};
 }
 
+SeatInput Duellist::input(const Step& step) const {
+  static constexpr std::array<double, 3> kNothingHeld{};
+  return stun_s_ > 0 ? SeatInput{kNothingHeld} : step.seats[seat_];
+}
+
 Grip Duellist::grip(const Step& step) const {
-  return {Sword::stick_in(step.seats[seat_].actions), state_.position_m, state_.velocity_m_s};
+  return {stun_s_ > 0 ? stick_ : Sword::stick_in(step.seats[seat_].actions), state_.position_m,
+          state_.velocity_m_s};
 }
 
 void Duellist::set_can_be_hit(bool can) {

@@ -39,14 +39,16 @@ class Human final : public Bot {
     Sense sense = perceive(at_s, view);
     const double facing = sense.now.distance_m() < 0 ? -1 : 1;
     if (facing < 0) {
-      sense = {at_s, sense.now.mirrored(), sense.seen.mirrored(), reflected(stick_rad_)};
+      sense = {at_s, sense.now.mirrored(), sense.seen.mirrored(), reflected(stick_rad_), facing};
     }
     const Intent intent = mind_->decide(sense);
     move_thumb(facing * intent.turn_rad, intent, frame_s);
 
     const Vec2 stick = heading(stick_rad_ + aim_error_rad_) * tilt_;
-    std::ranges::copy(std::array{facing * intent.run, intent.jump ? 1.0 : 0.0, stick.x, stick.y},
+    std::ranges::copy(std::array{facing * intent.run, intent.jump ? 1.0 : 0.0, intent.rise},
                       actions.begin());
+    // A duel has no `move_y`, so there the stick takes its place.
+    std::ranges::copy(std::array{stick.x, stick.y}, actions.last(2).begin());
   }
 
  private:
@@ -77,6 +79,9 @@ class Human final : public Bot {
     const auto& [seen_at_s, seen] = memory_.front();
     DuelView now = seen;
     now.own = view.own;
+    now.around = view.around;
+    now.around.rival_stun_s = seen.around.rival_stun_s;
+    now.around.rival_grounded = seen.around.rival_grounded;
     now.rival.position_m.x += seen.rival.velocity_m_s.x * (at_s - seen_at_s) + range_error_m_;
     now.rival.safe_s = std::max(0.0, seen.rival.safe_s - (at_s - seen_at_s));
     return {at_s, now, seen, stick_rad_};

@@ -31,6 +31,7 @@ struct Sense {
   DuelView now;   ///< Its own fighter as it is, and the rival carried forward from `seen`.
   DuelView seen;  ///< As things were a reaction time ago.
   double stick_rad = 0;
+  double facing = 1;  ///< -1 if it has been turned.
 };
 
 /// What a player means to do, turned the same way.
@@ -41,6 +42,7 @@ struct Intent {
       0;  ///< From where the stick is to where it should be, as far round as it takes.
   double tilt = 1;
   double pace = 1;  ///< Share of the thumb's speed.
+  double rise = 0;  ///< A match's `move_y`.
 };
 
 class Mind {

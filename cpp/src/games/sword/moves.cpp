@@ -5,33 +5,28 @@
 #include <optional>
 
 #include "core/angle.hpp"
-#include "games/character/character.hpp"
-
-// The ranges, angles and times here came from a random search, of each move in turn against the
-// other three, and for block and thrust against an idle rival too, under `prototype` and `shipped`
-// alike.
+#include "games/sword/footwork.hpp"
 
 namespace feelbench::sword {
 namespace {
 
 /// How far apart the two are, less the furthest from which a blade can touch the rival.
-double range_m(const Sense& sense, double reach_m, double ahead_s) {
+double range_m(const Sense& sense, Reach reach, double ahead_s) {
   const double opening_m_s = sense.now.rival.velocity_m_s.x - sense.now.own.velocity_m_s.x;
-  return sense.now.distance_m() + opening_m_s * ahead_s - reach_m -
-         character::Character::kSizeM / 2;
+  return sense.now.distance_m() + opening_m_s * ahead_s - reach.blade_m - reach.body_m;
 }
 
 /// Runs to hold a range, easing off in time to stop there.
-double run_to(double wanted_m, const Sense& sense, double reach_m) {
+double run_to(double wanted_m, const Sense& sense, Reach reach) {
   constexpr double kFullRunM = 0.4;
   constexpr double kBrakingS = 0.03;
-  return std::clamp((range_m(sense, reach_m, kBrakingS) - wanted_m) / kFullRunM, -1.0, 1.0);
+  return std::clamp((range_m(sense, reach, kBrakingS) - wanted_m) / kFullRunM, -1.0, 1.0);
 }
 
 /// Keeps the stick going round, down on the side of the rival, and presses in.
 class Spin final : public Mind {
  public:
-  explicit Spin(double reach_m) : reach_m_(reach_m) {}
+  Spin(const SpinStyle& style, Reach reach) : style_(style), reach_(reach) {}
 
   Intent decide(const Sense& sense) override {
     const SwordView& sword = sense.now.own.sword;
@@ -39,91 +34,35 @@ class Spin final : public Mind {
       turned_at_s_ = sense.at_s;
     }
     const bool is_jammed = sense.at_s - *turned_at_s_ > kJammedS;
-    const double wanted_m =
-        (sense.now.rival.safe_s > 0 ? kSafeRangeM : kRangeM) - kWeaveM * std::sin(sword.angle_rad);
+    const double wanted_m = (sense.now.rival.safe_s > 0 ? style_.safe_range_m : style_.range_m) -
+                            style_.weave_m * std::sin(sword.angle_rad);
     const double lag_rad = wrapped(sword.angle_rad - sense.stick_rad);
-    return {.run = is_jammed ? -1 : run_to(wanted_m, sense, reach_m_),
-            .turn_rad = -std::max(0.0, kMostLagRad - lag_rad),
-            .pace = kPace};
+    return {.run = is_jammed ? -1 : run_to(wanted_m, sense, reach_),
+            .turn_rad = -std::max(0.0, radians(style_.most_lag_deg) - lag_rad),
+            .pace = style_.pace};
   }
 
  private:
-  static constexpr double kRangeM = -1.43;
-  static constexpr double kSafeRangeM = -1.07;  ///< While the rival cannot be hurt.
-  static constexpr double kWeaveM = 0.48;       ///< It steps in while the blade is overhead.
-  static constexpr double kPace = 0.94;
-  /// A stick half a turn ahead would send the blade back the other way.
-  static constexpr double kMostLagRad = radians(163);
   static constexpr double kTurningRadS = 4;
   static constexpr double kJammedS = 0.3;
 
-  double reach_m_;
+  SpinStyle style_;
+  Reach reach_;
   std::optional<double> turned_at_s_;
 };
-
-/// Ranges are as range_m() gives them. Angles are from the line to the rival, and count towards
-/// the side that the strike comes from.
-struct StrikeStyle {
-  double ready_deg = 0;
-  double ready_tilt = 1;
-  double strike_deg = 0;
-  double ready_range_m = 0;
-  double strike_range_m = 0;  ///< It strikes when it expects to be this near in `lead_s`.
-  double lead_s = 0;
-  double closest_m = 0;
-  double strike_s = 0;
-  double patience_s = 0;  ///< The longest that it waits before it goes in.
-  double high_share = 0;  ///< Of strikes from above.
-  double leap_share = 0;
-  bool parries = false;  ///< It guards the threatened side, and goes in once the blades have met.
-};
-
-constexpr StrikeStyle kBlock{.ready_deg = 63,
-                             .ready_tilt = 0.88,
-                             .strike_deg = -38,
-                             .ready_range_m = 1.45,
-                             .strike_range_m = 0.04,
-                             .lead_s = 0.08,
-                             .closest_m = -0.58,
-                             .strike_s = 0.17,
-                             .patience_s = 2,
-                             .parries = true};
-
-constexpr StrikeStyle kSwing{.ready_deg = 82,
-                             .ready_tilt = 0.93,
-                             .strike_deg = -82,
-                             .ready_range_m = -0.06,
-                             .strike_range_m = 0.2,
-                             .lead_s = 0.23,
-                             .closest_m = -1.47,
-                             .strike_s = 0.32,
-                             .patience_s = 0.65,
-                             .high_share = 0.34,
-                             .leap_share = 0.43};
-
-constexpr StrikeStyle kThrust{.ready_deg = 14,
-                              .ready_tilt = 0.23,
-                              .strike_deg = -20,
-                              .ready_range_m = 0.51,
-                              .strike_range_m = -0.28,
-                              .lead_s = 0.13,
-                              .closest_m = -0.51,
-                              .strike_s = 0.29,
-                              .patience_s = 0.36,
-                              .high_share = 0.48,
-                              .leap_share = 0.19};
 
 /// Waits at a distance with the sword ready, closes in, strikes and draws back.
 class Strike final : public Mind {
  public:
-  Strike(const StrikeStyle& style, double reach_m, Random random)
-      : style_(style), reach_m_(reach_m), random_(random) {}
+  /// One that `parries` guards the threatened side, and goes in once the blades have met.
+  Strike(const StrikeStyle& style, bool parries, Reach reach, Random random)
+      : style_(style), parries_(parries), reach_(reach), random_(random) {}
 
   Intent decide(const Sense& sense) override {
     if (!touches_ || (phase_ == Phase::striking && sense.at_s >= until_s_)) {
       get_ready(sense);
     }
-    if (style_.parries && phase_ == Phase::waiting) {
+    if (parries_ && phase_ == Phase::waiting) {
       side_ = threatened_side(sense.now.rival.sword);
     }
     const Vec2 rival_m = sense.now.rival.position_m - sense.now.own.position_m;
@@ -133,7 +72,7 @@ class Strike final : public Mind {
 
     const bool waiting = phase_ == Phase::waiting;
     const bool striking = phase_ == Phase::striking;
-    return {.run = run_to(waiting ? style_.ready_range_m : style_.closest_m, sense, reach_m_),
+    return {.run = run_to(waiting ? style_.ready_range_m : style_.closest_m, sense, reach_),
             .jump = leaps_ && !waiting,
             .turn_rad = striking ? side_ * radians(style_.strike_deg) - stick_rad : to_ready_rad,
             .tilt = striking ? 1 : style_.ready_tilt};
@@ -159,7 +98,7 @@ class Strike final : public Mind {
   }
 
   void advance(const Sense& sense, bool is_ready) {
-    const bool has_parried = style_.parries && sense.seen.touches != touches_;
+    const bool has_parried = parries_ && sense.seen.touches != touches_;
     const bool can_hurt = sense.now.rival.safe_s <= style_.lead_s;
     if (phase_ == Phase::striking || !is_ready || !can_hurt) {
       return;
@@ -167,15 +106,16 @@ class Strike final : public Mind {
     if (has_parried || sense.at_s >= until_s_) {
       phase_ = Phase::closing;
     }
-    const bool holds_guard = style_.parries && phase_ == Phase::waiting;
-    if (!holds_guard && range_m(sense, reach_m_, style_.lead_s) <= style_.strike_range_m) {
+    const bool holds_guard = parries_ && phase_ == Phase::waiting;
+    if (!holds_guard && range_m(sense, reach_, style_.lead_s) <= style_.strike_range_m) {
       phase_ = Phase::striking;
       until_s_ = sense.at_s + style_.strike_s;
     }
   }
 
   StrikeStyle style_;
-  double reach_m_;
+  bool parries_;
+  Reach reach_;
   Random random_;
   Phase phase_ = Phase::waiting;
   double until_s_ = 0;
@@ -184,20 +124,35 @@ class Strike final : public Mind {
   std::optional<double> touches_;  ///< As it last got ready.
 };
 
-}  // namespace
-
-std::unique_ptr<Mind> make_move(DuelMove move, double reach_m, Random random) {
+std::unique_ptr<Mind> make_swordplay(DuelMove move, const Tactics& tactics, Reach reach,
+                                     Random random) {
   switch (move) {
     case DuelMove::block:
-      return std::make_unique<Strike>(kBlock, reach_m, random);
+      return std::make_unique<Strike>(tactics.block, true, reach, random);
     case DuelMove::swing:
-      return std::make_unique<Strike>(kSwing, reach_m, random);
+      return std::make_unique<Strike>(tactics.swing, false, reach, random);
     case DuelMove::thrust:
-      return std::make_unique<Strike>(kThrust, reach_m, random);
+      return std::make_unique<Strike>(tactics.thrust, false, reach, random);
     case DuelMove::spin:
       break;
   }
-  return std::make_unique<Spin>(reach_m);
+  return std::make_unique<Spin>(tactics.spin, reach);
+}
+
+}  // namespace
+
+Reach Reach::of(const DuellistTuning& tuning) {
+  const character::Build build = tuning.combat ? tuning.combat->build() : character::Build{};
+  return {tuning.sword.reach_m + tuning.sword.blade_length_m, build.size_m.x / 2};
+}
+
+std::unique_ptr<Mind> make_move(DuelMove move, const Tactics& tactics, Reach reach, Random random) {
+  if (!tactics.terrain) {
+    return make_swordplay(move, tactics, reach, random);
+  }
+  const Random of_feet(random.below(1ULL << 53U), "feet");
+  return with_footwork(make_swordplay(move, tactics, reach, random),
+                       tactics.terrain->at(static_cast<std::size_t>(move)), of_feet);
 }
 
 }  // namespace feelbench::sword

@@ -1,19 +1,22 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <memory>
 
+#include "games/sword/duellist.hpp"
 #include "games/sword/human.hpp"
+#include "games/sword/tactics.hpp"
 
 namespace feelbench::sword {
 
-/// A way of fighting, with its own footwork.
-enum class DuelMove : std::uint8_t { spin, block, swing, thrust };
-inline constexpr std::size_t kMoves = 4;
+/// How far off a blade can touch a rival.
+struct Reach {
+  double blade_m = 0;  ///< From a fighter's middle to its tip at full stretch.
+  double body_m = 0;   ///< From the rival's middle to its front.
 
-/// A mind that makes one move, over and over. `reach_m` is from its middle to its tip at full
-/// stretch.
-std::unique_ptr<Mind> make_move(DuelMove move, double reach_m, Random random);
+  static Reach of(const DuellistTuning& tuning);
+};
+
+/// A mind that makes one move, over and over.
+std::unique_ptr<Mind> make_move(DuelMove move, const Tactics& tactics, Reach reach, Random random);
 
 }  // namespace feelbench::sword

@@ -46,6 +46,9 @@ class Sword {
   /// Bounds its motion in the coming step.
   [[nodiscard]] Mover mover(const Grip& grip) const;
 
+  /// From now on the hands stop short of what is on these layers, even if the blade goes through.
+  void keep_hilt_out_of(Layers scenery) { scenery_ = scenery; }
+
   void before_step(const Grip& grip, double dt_s);
   void after_step();
 
@@ -65,18 +68,25 @@ class Sword {
   /// From the hilt to where the stick wants the hands.
   [[nodiscard]] Vec2 hand_error_m() const { return controller_.hands_m() - blade_.hilt_m(); }
 
+  /// What the hands pushed with in the latest step, beyond holding it up.
+  [[nodiscard]] Vec2 hand_force_n() const { return hand_force_n_; }
+
   [[nodiscard]] double weight() const { return controller_.weight(); }
   [[nodiscard]] double peak_weight() const { return peak_weight_; }
   /// Gaining weight keeps the velocity, and so adds kinetic energy. This is the sum of it.
   [[nodiscard]] double weight_energy_j() const { return weight_energy_j_; }
 
  private:
+  [[nodiscard]] Vec2 bracing_m_s(Vec2 gain_m_s, double dt_s) const;
+
   World& world_;
   SwordController controller_;
   double radius_m_;
   BodyId body_;
   BodyState state_;
   Bar blade_;
+  Layers scenery_ = 0;
+  Vec2 hand_force_n_;
   double peak_weight_ = 1;
   double weight_energy_j_ = 0;
 };

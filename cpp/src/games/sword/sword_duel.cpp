@@ -1,13 +1,6 @@
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <optional>
-
 #include "games/sword/duel_bots.hpp"
-#include "games/sword/duel_score.hpp"
-#include "games/sword/overlap.hpp"
+#include "games/sword/fight.hpp"
 #include "games/sword/scenarios.hpp"
-#include "games/sword/sword_picture.hpp"
 
 namespace feelbench::sword {
 namespace {
@@ -24,10 +17,6 @@ struct DuelSettings {
                {.unit = "m", .min = 4, .max = 100, .help = "From wall to wall"});
     schema.include(&DuelSettings::guard);
     schema.include(&DuelSettings::duellist);
-  }
-
-  [[nodiscard]] double reach_m() const {
-    return duellist.sword.reach_m + duellist.sword.blade_length_m;
   }
 };
 
@@ -79,72 +68,33 @@ class SwordDuel final : public Scenario {
       : settings_(parameters),
         world_(walled(world, parameters)),
         seed_(seed),
-        fighters_{{{world, parameters.duellist, 0, -parameters.arena_width_m / 4},
-                   {world, parameters.duellist, 1, parameters.arena_width_m / 4}}},
-        overlap_(fighters_[0].sword(), fighters_[1].sword()) {}
+        fight_(world_, settings_.duellist, settings_.guard,
+               {{{-parameters.arena_width_m / 4, 0}, {parameters.arena_width_m / 4, 0}}}, score_) {}
 
   [[nodiscard]] std::unique_ptr<Bot> default_bot(std::size_t seat) const override {
-    return settings_.bots.make(seat, settings_.reach_m(), seed_);
+    return settings_.bots.make(seat, duel_tactics(), Reach::of(settings_.duellist), seed_);
   }
 
   [[nodiscard]] double max_step_s(const Step& remaining) const override {
-    const auto& [left, right] = fighters_;
-    return std::min({left.max_step_s(remaining), right.max_step_s(remaining),
-                     settings_.guard.tunnel_guard ? guarded_step_s(remaining) : kAnyStep});
+    return fight_.max_step_s(remaining);
   }
 
-  void before_step(const Step& step) override {
-    for (Duellist& fighter : fighters_) {
-      fighter.before_step(step);
-    }
-  }
-
-  void after_step(const Step& step) override {
-    auto& [left, right] = fighters_;
-    const std::array blows = {left.blow_from(right), right.blow_from(left)};
-    const auto touch = contact_between(world_, left.sword().body(), right.sword().body());
-    const double touch_m_s = touch ? closing_m_s(*touch) : 0;
-    left.after_step(step);
-    right.after_step(step);
-    if (finished()) {
-      return;
-    }
-    overlap_.after_step(left.sword(), right.sword());
-    if (touch) {
-      score_.note_touch(step, settings_.duellist.damage_at(touch_m_s) > 0);
-      sparks_ = {touch->point_m, step.end_s()};
-    }
-    for (std::size_t seat = 0; seat < fighters_.size(); ++seat) {
-      if (const std::optional<Blow>& blow = blows[seat]) {
-        fighters_[seat].take(*blow);
-        score_.note_blow(step, seat, fighters_[seat], *blow);
-        wound_ = {blow->point_m, step.end_s()};
-      } else {
-        fighters_[seat].recover(fighters_[1 - seat]);
-      }
-    }
-    score_.note_health(step, left.health(), right.health());
-  }
-
-  [[nodiscard]] bool finished() const override {
-    return score_.metrics().outcome != DuelOutcome::timeout;
-  }
+  void before_step(const Step& step) override { fight_.before_step(step); }
+  void after_step(const Step& step) override { fight_.after_step(step); }
+  [[nodiscard]] bool finished() const override { return fight_.is_decided(); }
 
   void observe(std::size_t seat, std::span<double> observations) const override {
-    DuelView{fighters_[seat].view(), fighters_[1 - seat].view(),
-             static_cast<double>(score_.touches())}
-        .write(observations);
+    fight_.view(seat).write(observations);
   }
 
   void score(std::size_t seat, std::span<double> totals) const override {
     const double health = settings_.duellist.health;
-    totals[0] = 1 - fighters_[1 - seat].health() / health;
-    totals[1] = 1 - fighters_[seat].health() / health;
+    totals[0] = 1 - fight_.fighter(1 - seat).health() / health;
+    totals[1] = 1 - fight_.fighter(seat).health() / health;
     totals[2] = fortune_of(seat, score_.metrics().winner);
   }
 
   void draw(const World& world, Canvas& canvas) const override {
-    constexpr Colour kBlood = 0xb3122a;
     canvas.height = settings_.arena_width_m * 0.62;
     canvas.centre = {0, canvas.height * 0.4};
     for (const BodyId body : world.bodies()) {
@@ -152,84 +102,46 @@ class SwordDuel final : public Scenario {
         canvas.add_shape(world.shape(body), world.state(body), Canvas::kScenery);
       }
     }
-    draw_fighter(0, canvas);
-    draw_fighter(1, canvas);
-    draw_sword(fighters_[0].sword(), 0, canvas);
-    draw_sword(fighters_[1].sword(), 1, canvas);
-    sparks_.draw(score_.metrics().duel_s, kSteelSparks, canvas);
-    wound_.draw(score_.metrics().duel_s, kBlood, canvas);
+    for (std::size_t seat = 0; seat < 2; ++seat) {
+      const Duellist& fighter = fight_.fighter(seat);
+      if (fighter.health() == 0) {
+        draw_cut(seat, canvas);
+        draw_sword(fighter.sword(), seat, canvas);
+      }
+    }
+    fight_.draw(score_.metrics().duel_s, canvas);
+    for (std::size_t seat = 0; seat < 2; ++seat) {
+      draw_health(seat, fight_.fighter(seat).health(), settings_.duellist.health, canvas);
+    }
   }
 
   void trace(std::vector<Tracer>& tracers) const override {
     tracers.insert(tracers.end(),
-                   {tip_of(fighters_[0].sword(), 0), tip_of(fighters_[1].sword(), 1)});
+                   {tip_of(fight_.fighter(0).sword(), 0), tip_of(fight_.fighter(1).sword(), 1)});
   }
 
   [[nodiscard]] Metrics measure() const {
     Metrics metrics = score_.metrics();
-    metrics.tunnelled = overlap_.tunnelled() ? 1 : 0;
-    for (const Duellist& fighter : fighters_) {
-      metrics.weight_energy_j += fighter.sword().weight_energy_j();
-    }
+    metrics.tunnelled = fight_.tunnelled() ? 1 : 0;
+    metrics.weight_energy_j = fight_.weight_energy_j();
     return metrics;
   }
 
  private:
-  /// Under its health. One who has none left is in the two pieces that the last blow made.
-  void draw_fighter(std::size_t seat, Canvas& canvas) const {
+  /// The two pieces that the last blow made.
+  void draw_cut(std::size_t seat, Canvas& canvas) const {
     constexpr double kPartingM = 0.12;
-    const Bar body = fighters_[seat].body();
-    const int health = fighters_[seat].health();
-    const std::array corners_m = body.corners_m();
-    if (health > 0) {
-      canvas.marks.emplace_back(
-          Canvas::Fill{{corners_m.begin(), corners_m.end()}, kTunicColours[seat]});
-    } else {
-      const auto& [pieces, direction] = score_.cut_of(seat);
-      const Vec2 to_left_m = Vec2{-direction.y, direction.x} * kPartingM;
-      canvas.add_shape(pieces[0], {to_left_m + Vec2{0, kPartingM}}, kTunicColours[seat]);
-      canvas.add_shape(pieces[1], {Vec2{0, kPartingM} - to_left_m}, kTunicColours[seat]);
-    }
-    const double side = seat == 0 ? -1 : 1;
-    const Vec2 from_m{side * canvas.height * 0.7, canvas.height * 0.82};
-    const Vec2 bar_m{-side * canvas.height * 0.6, 0};
-    const double share = static_cast<double>(health) / settings_.duellist.health;
-    canvas.marks.emplace_back(Canvas::Line{{from_m, from_m + bar_m}, Canvas::kScenery, 1});
-    canvas.marks.emplace_back(
-        Canvas::Line{{from_m, from_m + bar_m * share}, kTunicColours[seat], 12});
-    canvas.marks.emplace_back(Canvas::Label{from_m + bar_m / 2 - Vec2{0, canvas.height * 0.04},
-                                            fmt::format("health {}", health)});
-    canvas.seats.push_back(body.middle_m);
-  }
-
-  [[nodiscard]] double guarded_step_s(const Step& step) const {
-    std::array blades = {fighters_[0].blade_mover(step), fighters_[1].blade_mover(step)};
-    double longest_s = kAnyStep;
-    for (std::size_t seat = 0; seat < fighters_.size(); ++seat) {
-      if (const Duellist& rival = fighters_[1 - seat]; rival.can_be_hit()) {
-        const Mover body = rival.body_mover(step);
-        longest_s = std::min(longest_s, settings_.guard.into_body_s(blades[seat], body));
-        blades[seat] = rebounding(blades[seat], body);
-      }
-    }
-    return std::min(longest_s, settings_.guard.between_blades_s(blades[0], blades[1]));
-  }
-
-  /// How fast the blades ran into each other.
-  [[nodiscard]] double closing_m_s(const Contact& touch) const {
-    return dot(fighters_[0].sword().velocity_at(touch.point_m) -
-                   fighters_[1].sword().velocity_at(touch.point_m),
-               touch.normal);
+    const auto& [pieces, direction] = score_.cut_of(seat);
+    const Vec2 to_left_m = Vec2{-direction.y, direction.x} * kPartingM;
+    canvas.add_shape(pieces[0], {to_left_m + Vec2{0, kPartingM}}, kTunicColours[seat]);
+    canvas.add_shape(pieces[1], {Vec2{0, kPartingM} - to_left_m}, kTunicColours[seat]);
   }
 
   Parameters settings_;
   World& world_;
   std::uint64_t seed_;
-  std::array<Duellist, 2> fighters_;
-  OverlapWatch overlap_;
   DuelScore score_;
-  Sparks sparks_;
-  Sparks wound_;
+  Fight fight_;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "feelbench/canvas.hpp"
-#include "games/sword/sword.hpp"
+#include "games/sword/duellist.hpp"
 
 namespace feelbench::sword {
 
@@ -12,8 +12,14 @@ namespace feelbench::sword {
 inline constexpr std::array kSwordColours = {Canvas::kPlayer, Canvas::kRival};
 inline constexpr std::array<Colour, 2> kTunicColours = {0x9cc8e0, 0xefc19c};
 
-/// A blade that has gained weight has a halo, and says how heavy it is.
 void draw_sword(const Sword& sword, std::size_t seat, Canvas& canvas);
+void draw_blade(const Bar& blade, std::size_t seat, Canvas& canvas);
+
+/// With a face that is turned to the rival, and an arm out to the hilt.
+void draw_fighter(const Duellist& fighter, Vec2 rival_m, std::size_t seat, Canvas& canvas);
+
+/// A bar in that seat's top corner of the view, with a mark for each round that it has won.
+void draw_health(std::size_t seat, int health, int full, Canvas& canvas, int rounds_won = 0);
 
 /// One who holds a sword, but has no body in the world.
 void draw_wielder(Vec2 middle_m, const Sword& sword, std::size_t seat, Canvas& canvas);

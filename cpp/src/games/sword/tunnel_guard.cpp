@@ -21,22 +21,6 @@ double time_to_cover_s(double room_m, Travel travel) {
   return final_m_s > 0 ? 2 * room_m / (speed_m_s + final_m_s) : kAnyStep;
 }
 
-/// The least distance from the corners of `from` to `to`.
-double corner_distance_m(const Bar& from, const Bar& to) {
-  double least_m2 = kAnyStep;
-  for (const Vec2 corner_m : from.corners_m()) {
-    const Vec2 offset_m = corner_m - to.middle_m;
-    const Vec2 outside_m{std::max(0.0, std::abs(dot(offset_m, to.along)) - to.half_m.x),
-                         std::max(0.0, std::abs(cross(to.along, offset_m)) - to.half_m.y)};
-    least_m2 = std::min(least_m2, dot(outside_m, outside_m));
-  }
-  return std::sqrt(least_m2);
-}
-
-double distance_m(const Mover& a, const Mover& b) {
-  return std::min(corner_distance_m(a.bar, b.bar), corner_distance_m(b.bar, a.bar));
-}
-
 Travel shift_between(const Mover& a, const Mover& b) {
   return a.shift + b.shift + Travel{length(a.carried_m_s - b.carried_m_s)};
 }
@@ -45,7 +29,8 @@ Travel shift_between(const Mover& a, const Mover& b) {
 /// gives a safe step. The first ignores turning, so that fighters out of reach are left alone.
 double safe_step_s(const Mover& a, const Mover& b, double depth_m) {
   const Travel shift = shift_between(a, b);
-  const double by_outlines_s = time_to_cover_s(distance_m(a, b) + depth_m, shift + a.turn + b.turn);
+  const double by_outlines_s =
+      time_to_cover_s(distance_m(a.bar, b.bar) + depth_m, shift + a.turn + b.turn);
   const double spare_m = length(a.centre_m - b.centre_m) - a.radius_m - b.radius_m;
   return spare_m > 0 ? std::max(by_outlines_s, time_to_cover_s(spare_m, shift)) : by_outlines_s;
 }
@@ -53,7 +38,7 @@ double safe_step_s(const Mover& a, const Mover& b, double depth_m) {
 }  // namespace
 
 Mover rebounding(Mover blade, const Mover& body) {
-  if (distance_m(blade, body) < kContactM) {
+  if (distance_m(blade.bar, body.bar) < kContactM) {
     const double blow_m_s = (shift_between(blade, body) + blade.turn).speed_m_s;
     blade.turn.speed_m_s += blade.leverage * blow_m_s;
   }

@@ -7,12 +7,7 @@
 namespace feelbench::sword {
 namespace {
 
-/// What a practised player expects of each move against each other one: about what they
-/// gain with the default settings.
-constexpr Reader::Payoffs kLore = {
-    {{0, 0.8, 0.5, 1}, {-0.8, 0, -0.6, -0.5}, {-0.5, 0.6, 0, 0.3}, {-1, 0.5, -0.3, 0}}};
-
-/// How far one exchange moves that expectation.
+/// How far one exchange moves what a reader expects of a pair of moves.
 constexpr double kLearningRate = 0.2;
 
 constexpr std::size_t index_of(DuelMove move) { return static_cast<std::size_t>(move); }
@@ -66,8 +61,6 @@ PerMove Habits::expect() const {
   chances[index_of(last_->move)] = stays;
   return chances;
 }
-
-Reader::Reader(int level) : Reader(level, kLore) {}
 
 void Reader::learn(const Exchange& exchange) {
   own_.learn(exchange.own, exchange.gain < 0);

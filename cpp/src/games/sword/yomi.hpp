@@ -14,9 +14,6 @@ struct Exchange {
   double gain = 0;  ///< Damage dealt less damage taken.
 };
 
-/// A number for each move.
-using PerMove = std::array<double, kMoves>;
-
 /// Tells which move the rival is making, from what its sword is seen to do. It can be wrong.
 class MoveWatch {
  public:
@@ -56,10 +53,6 @@ class Habits {
 /// level 2 counters a rival at level 1, and level 3 counters one at level 2.
 class Reader {
  public:
-  /// What each move gains in an exchange against each other one.
-  using Payoffs = std::array<PerMove, kMoves>;
-
-  explicit Reader(int level);
   Reader(int level, const Payoffs& payoffs) : level_(level), payoffs_(payoffs) {}
 
   void learn(const Exchange& exchange);

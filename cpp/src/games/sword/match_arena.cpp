@@ -1,0 +1,171 @@
+#include "games/sword/match_arena.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <string_view>
+
+#include "core/branch.hpp"
+#include "core/names.hpp"
+#include "games/sword/combat.hpp"
+#include "games/sword/cut.hpp"
+
+namespace feelbench::sword {
+namespace {
+
+constexpr std::size_t kMostPieces = 200;
+constexpr double kLargestRoomM = 200;
+
+struct NamedArena {
+  const char* name;
+  std::string_view json;
+};
+
+constexpr std::array kArenas = {
+    NamedArena{"hall", R"({
+      "polygons": {"points_m": [[-3.5, 0], [3.5, 0], [1.5, 0.6], [-1.5, 0.6]]},
+      "platforms": [{"middle_m": [-5, 2.4], "width_m": 3}, {"middle_m": [5, 2.4], "width_m": 3}]})"},
+    NamedArena{"flat", "{}"},
+    NamedArena{"keep", R"({
+      "size_m": [18, 10], "starts_m": [[-6, 0], [6, 0]],
+      "polygons": {"points_m": [[-2.5, 0], [2.5, 0], [2.5, 2.2], [-2.5, 2.2]]},
+      "platforms": {"middle_m": [0, 4.6], "width_m": 3}})"},
+    NamedArena{"pit", R"({
+      "size_m": [18, 10], "starts_m": [[-7, 2], [7, 2]],
+      "polygons": [{"points_m": [[-9, 0], [-2, 0], [-5.5, 2], [-9, 2]]},
+                   {"points_m": [[9, 0], [2, 0], [5.5, 2], [9, 2]]}],
+      "platforms": {"middle_m": [0, 2.6], "width_m": 4}})"},
+};
+
+/// Anticlockwise.
+Polygon polygon_of(const Branch& table) {
+  table.allow({"points_m"});
+  Polygon polygon;
+  for (const Branch& point : table.at("points_m").items()) {
+    polygon.corners_m.push_back(point.pair(-kLargestRoomM, kLargestRoomM));
+  }
+  try {
+    World().add_body({.motion = Motion::fixed, .shape = polygon});
+  } catch (const BadInput& error) {
+    table.at("points_m").refuse(fmt::format("is no convex polygon: {}", error.what()));
+  }
+  if (area_m2(polygon) < 0) {
+    std::ranges::reverse(polygon.corners_m);
+  }
+  return polygon;
+}
+
+MatchArena arena_of(const Branch& root) {
+  root.allow({"size_m", "polygons", "platforms", "starts_m"});
+  const std::optional<Branch> size = root.find("size_m");
+  MatchArena arena{.size_m = size ? size->pair(3, kLargestRoomM) : Vec2{16, 9}};
+  if (root.items("polygons").size() + root.items("platforms").size() > kMostPieces) {
+    root.refuse(fmt::format("can have up to {} polygons and platforms", kMostPieces));
+  }
+  for (const Branch& table : root.items("polygons")) {
+    arena.polygons.push_back(polygon_of(table));
+  }
+  for (const Branch& table : root.items("platforms")) {
+    table.allow({"middle_m", "width_m"});
+    arena.platforms.push_back({table.at("middle_m").pair(-kLargestRoomM, kLargestRoomM),
+                               table.at("width_m").number(0.5, kLargestRoomM)});
+  }
+  arena.starts_m = {{{-arena.size_m.x / 4, 0}, {arena.size_m.x / 4, 0}}};
+  const std::optional<Branch> starts = root.find("starts_m");
+  if (starts && starts->items().size() != arena.starts_m.size()) {
+    starts->refuse("must be two points, the left fighter's and the right's");
+  }
+  for (std::size_t seat = 0; seat < arena.starts_m.size(); ++seat) {
+    const Branch place = starts ? starts->items()[seat] : root;
+    Vec2& start_m = arena.starts_m.at(seat);
+    start_m = starts ? place.pair(-kLargestRoomM, kLargestRoomM) : start_m;
+    if (arena.depth_m(start_m + Vec2{0, 0.05}) > 0) {
+      place.refuse(fmt::format("starts a fighter at [{}, {}], which is in the ground or a wall",
+                               start_m.x, start_m.y));
+    }
+  }
+  return arena;
+}
+
+}  // namespace
+
+void MatchArena::add_to(World& world) const {
+  constexpr double kThickM = 10;
+  constexpr double kPlankM = 0.2;
+  const auto add = [&](Shape shape, Vec2 at_m, Layers layers = kGroundLayer) {
+    world.add_body({.motion = Motion::fixed,
+                    .shape = std::move(shape),
+                    .state = {at_m},
+                    .layers = layers,
+                    .one_way = layers == kPlatformLayer});
+  };
+  const Vec2 outer_m = size_m + Vec2{2, 2} * kThickM;
+  for (const double side : {-1.0, 1.0}) {
+    add(Box{{outer_m.x, kThickM}}, {0, (size_m.y + side * (size_m.y + kThickM)) / 2});
+    add(Box{{kThickM, outer_m.y}}, {side * (size_m.x + kThickM) / 2, size_m.y / 2});
+  }
+  for (const Polygon& polygon : polygons) {
+    add(polygon, {});
+  }
+  for (const auto& [middle_m, width_m] : platforms) {
+    add(Box{{width_m, kPlankM}}, middle_m - Vec2{0, kPlankM / 2}, kPlatformLayer);
+  }
+}
+
+double MatchArena::depth_m(Vec2 point_m) const {
+  double deepest_m =
+      std::max({0.0, -point_m.y, point_m.y - size_m.y, std::abs(point_m.x) - size_m.x / 2});
+  for (const auto& [corners_m] : polygons) {
+    double inside_m = std::numeric_limits<double>::infinity();
+    for (std::size_t i = 0; i < corners_m.size() && inside_m > 0; ++i) {
+      const Vec2 edge_m = corners_m[(i + 1) % corners_m.size()] - corners_m[i];
+      inside_m = std::min(inside_m, cross(edge_m, point_m - corners_m[i]) / length(edge_m));
+    }
+    deepest_m = std::max(deepest_m, inside_m);
+  }
+  return deepest_m;
+}
+
+Vec2 MatchArena::perch_from(Vec2 soles_m) const {
+  constexpr double kFromEdgeM = 0.25;
+  constexpr double kLeastRiseM = 0.05;
+  Vec2 nearest_m;
+  for (const auto& [middle_m, width_m] : platforms) {
+    const double half_m = width_m / 2 - kFromEdgeM;
+    const Vec2 place_m{std::clamp(soles_m.x, middle_m.x - half_m, middle_m.x + half_m), middle_m.y};
+    const Vec2 way_m = place_m - soles_m;
+    if (way_m.y > kLeastRiseM && (nearest_m == Vec2{} || length(way_m) < length(nearest_m))) {
+      nearest_m = way_m;
+    }
+  }
+  return nearest_m;
+}
+
+void MatchArena::check_room_for(Vec2 body_m) const {
+  for (const Vec2 start_m : starts_m) {
+    for (const Vec2 share : {Vec2{-0.5, 0.5}, Vec2{0.5, 0.5}, Vec2{0, 1}}) {
+      if (depth_m(start_m + Vec2{share.x * body_m.x, share.y * body_m.y}) > 0) {
+        throw BadInput(fmt::format("the arena has no room at [{}, {}] for a fighter of {} by {} m",
+                                   start_m.x, start_m.y, body_m.x, body_m.y));
+      }
+    }
+  }
+  if (const Vec2 apart_m = starts_m[1] - starts_m[0];
+      std::abs(apart_m.x) < body_m.x && std::abs(apart_m.y) < body_m.y) {
+    throw BadInput("the arena starts the two fighters inside each other");
+  }
+}
+
+std::vector<std::string> builtin_match_arenas() { return names_of(kArenas); }
+
+MatchArena read_match_arena(const std::string& tree) {
+  const auto builtin = [&] {
+    return kArenas.at(find_name("arena", tree, builtin_match_arenas())).json;
+  };
+  const Tree root = parse_tree(is_nested(tree) ? tree : canonical_tree("arena", builtin()));
+  return arena_of({root, "arena"});
+}
+
+}  // namespace feelbench::sword
