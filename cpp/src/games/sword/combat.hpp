@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 
 #include "feelbench/schema.hpp"
 #include "games/character/figure.hpp"
+#include "games/sword/match_arena.hpp"
 
 namespace feelbench::sword {
-
-/// Layers of a match's arena.
-inline constexpr Layers kGroundLayer = 1;
-inline constexpr Layers kPlatformLayer = 1U << 2U;
 
 enum class BodyShape : std::uint8_t { box, capsule };
 
@@ -23,7 +21,8 @@ struct CombatTuning {
   double throw_m_s = 11;
   double throw_deg = 35;
   double stun_s = 0.35;
-  double recoil = 1;
+  double recoil = 3;
+  std::shared_ptr<const MatchArena> arena;
 
   static void declare(Schema<CombatTuning>& schema) {
     using Self = CombatTuning;
@@ -45,7 +44,8 @@ struct CombatTuning {
         {.unit = "s", .max = 3, .help = "How long a hit takes away all control, and the edge"});
     schema.add(
         "recoil", &Self::recoil,
-        {.max = 1, .help = "Share of the hands' push on a blade in contact that the body feels"});
+        {.max = 6,
+         .help = "While its blade is in contact, the body feels this times the hands' push"});
   }
 
   [[nodiscard]] character::Build build() const {

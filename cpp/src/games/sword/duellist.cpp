@@ -34,7 +34,7 @@ void DuellistTuning::declare(Schema<DuellistTuning>& schema) {
   schema.add("full_hit_m_s", &Self::full_hit_m_s,
              {.unit = "m/s", .min = 1, .max = 50, .help = "Speed into the body that takes all 3"});
   schema.add("recovery_s", &Self::recovery_s,
-             {.unit = "s", .max = 5, .help = "How long the blade passes through after a hit"});
+             {.unit = "s", .max = 5, .help = "How long after a hit no blade can hurt"});
   schema.include(&Self::sword);
   schema.include(&Self::character);
   schema.include(&Self::agility);
@@ -65,9 +65,6 @@ Duellist::Duellist(World& world, const DuellistTuning& tuning, std::size_t seat,
              met_by_blade(tuning, seat)),
       health_(tuning.health) {
   set_can_be_hit(true);
-  if (tuning.combat) {
-    sword_.keep_hilt_out_of(kGroundLayer);
-  }
 }
 
 double Duellist::max_step_s(const Step& step) const {
@@ -99,15 +96,48 @@ void Duellist::before_step(const Step& step) {
   stick_ = held.stick;
   character_.before_step(step, input(step));
   sword_.before_step(held, step.dt_s);
-  // Only a blade in contact pushes back. The weight of a free swing is a fiction, to fly with.
-  if (tuning_.combat && step.start_s < pressed_until_s_) {
-    world_.apply_force(character_.body(), sword_.hand_force_n() * -tuning_.combat->recoil);
+  if (const std::optional<CombatTuning>& combat = tuning_.combat) {
+    brace_hilt(*combat->arena, step.dt_s);
+    // Only a blade in contact pushes back. The weight of a free swing is a fiction, to fly with.
+    if (step.start_s < pressed_until_s_) {
+      recoil_from(sword_.hand_force_n() * -combat->recoil, step.dt_s);
+    }
+  }
+}
+
+/// Up to a run's speed. Two hooked blades of unequal weight would otherwise tow both bodies away.
+void Duellist::recoil_from(Vec2 force_n, double dt_s) {
+  if (const double whole_n = length(force_n); whole_n > 0) {
+    const double spare_m_s =
+        tuning_.character.run_speed_m_s - dot(state_.velocity_m_s, force_n) / whole_n;
+    const double most_n = std::max(0.0, spare_m_s) * character::kFigureMassKg / dt_s;
+    world_.apply_force(character_.body(), force_n * std::min(1.0, most_n / whole_n));
+  }
+}
+
+/// Takes away whatever speed would bring the hilt within a fist of the scenery in this step.
+void Duellist::brace_hilt(const MatchArena& arena, double dt_s) {
+  constexpr double kFistM = 0.08;
+  constexpr double kEasingS = 0.01;  // For a hilt that has been forced nearer than that.
+  const double mass_kg = world_.mass(sword_.body()).mass_kg;
+  const Vec2 hilt_m = sword_.blade().hilt_m();
+  const Vec2 free_m_s = sword_.velocity_at(hilt_m) + sword_.hand_force_n() * (dt_s / mass_kg);
+  Vec2 velocity_m_s = free_m_s;
+  is_pinned_ = false;
+  for (const auto& [normal, gap_m] : arena.faces_near(hilt_m, kFistM + length(free_m_s) * dt_s)) {
+    const double room_m = gap_m - kFistM;
+    const double most_m_s = room_m / (room_m < 0 ? std::max(dt_s, kEasingS) : dt_s);
+    velocity_m_s = velocity_m_s + normal * std::max(0.0, -dot(velocity_m_s, normal) - most_m_s);
+    is_pinned_ = is_pinned_ || room_m < -kFistM / 4;
+  }
+  if (velocity_m_s != free_m_s) {
+    world_.apply_impulse(sword_.body(), (velocity_m_s - free_m_s) * mass_kg);
   }
 }
 
 std::optional<Blow> Duellist::blow_from(const Duellist& rival) const {
   const auto contact = contact_between(world_, rival.sword_.body(), character_.body());
-  if (!contact || !can_be_hit_ || rival.stun_s_ > 0 || rival.spent_at_) {
+  if (!contact || !can_be_hit_ || safe_s_ > 0 || rival.stun_s_ > 0 || rival.spent_at_) {
     return std::nullopt;
   }
   const Vec2 velocity_m_s = rival.sword_.velocity_at(contact->point_m) - state_.velocity_m_s;
@@ -149,7 +179,7 @@ void Duellist::follow_swing(const Step& step) {
 void Duellist::take(const Blow& blow, const Duellist& rival) {
   health_ = std::max(0, health_ - blow.damage);
   safe_s_ = tuning_.recovery_s;
-  set_can_be_hit(false);
+  set_can_be_hit(tuning_.combat.has_value());
   if (const std::optional<CombatTuning>& combat = tuning_.combat) {
     stun_s_ = combat->stun_s;
     const double share = (1 + static_cast<double>(blow.damage) / DuellistTuning::kFullDamage) / 2;
@@ -168,13 +198,17 @@ void Duellist::spend_swing() {
   }
 }
 
-void Duellist::fall() {
+void Duellist::fall(Duellist& rival) {
+  rival.character_.forget(character_.body());
   world_.remove_body(character_.body());
   world_.set_collides_with(sword_.body(), kGroundLayer | kPlatformLayer);
 }
 
 void Duellist::recover(const Duellist& rival) {
-  if (!can_be_hit_ && safe_s_ == 0 && overlap_m(rival.sword_.blade(), body()) < 0) {
+  if (rival.is_pinned_) {
+    set_can_be_hit(false);  // Or this body would tread that blade into the ground.
+  } else if (!can_be_hit_ && (safe_s_ == 0 || tuning_.combat) &&
+             overlap_m(rival.sword_.blade(), body()) < 0) {
     set_can_be_hit(true);
   }
 }

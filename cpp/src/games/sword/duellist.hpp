@@ -51,7 +51,7 @@ class Duellist {
   [[nodiscard]] std::optional<Blow> blow_from(const Duellist& rival) const;
   void after_step(const Step& step);
 
-  /// Loses health, and lets the rival's blade through for a while.
+  /// Loses health, and is safe for a while. In a duel the rival's blade then passes through it.
   void take(const Blow& blow, const Duellist& rival);
   /// Its blade has wounded, and cannot again in the same swing.
   void spend_swing();
@@ -59,7 +59,7 @@ class Duellist {
   void recover(const Duellist& rival);
 
   /// Takes its body out of the world, and drops its sword. It then takes no more steps.
-  void fall();
+  void fall(Duellist& rival);
 
   [[nodiscard]] const character::Character& character() const { return character_; }
   [[nodiscard]] const Sword& sword() const { return sword_; }
@@ -75,6 +75,8 @@ class Duellist {
  private:
   [[nodiscard]] SeatInput input(const Step& step) const;
   [[nodiscard]] Grip grip(const Step& step) const;
+  void recoil_from(Vec2 force_n, double dt_s);
+  void brace_hilt(const MatchArena& arena, double dt_s);
   void follow_swing(const Step& step);
   void set_can_be_hit(bool can);
 
@@ -88,6 +90,7 @@ class Duellist {
   int health_;
   double safe_s_ = 0;
   bool can_be_hit_ = true;
+  bool is_pinned_ = false;  ///< Something is forcing its hilt into the scenery.
   double stun_s_ = 0;
   Vec2 stick_{0, 1};
   std::optional<BodyState> spent_at_;  ///< The blade as it wounded, until that swing is over.

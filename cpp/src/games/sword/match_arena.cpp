@@ -9,7 +9,6 @@
 
 #include "core/branch.hpp"
 #include "core/names.hpp"
-#include "games/sword/combat.hpp"
 #include "games/sword/cut.hpp"
 
 namespace feelbench::sword {
@@ -114,16 +113,35 @@ void MatchArena::add_to(World& world) const {
   }
 }
 
-double MatchArena::depth_m(Vec2 point_m) const {
-  double deepest_m =
-      std::max({0.0, -point_m.y, point_m.y - size_m.y, std::abs(point_m.x) - size_m.x / 2});
-  for (const auto& [corners_m] : polygons) {
-    double inside_m = std::numeric_limits<double>::infinity();
-    for (std::size_t i = 0; i < corners_m.size() && inside_m > 0; ++i) {
-      const Vec2 edge_m = corners_m[(i + 1) % corners_m.size()] - corners_m[i];
-      inside_m = std::min(inside_m, cross(edge_m, point_m - corners_m[i]) / length(edge_m));
+std::vector<MatchArena::Face> MatchArena::faces_near(Vec2 point_m, double range_m) const {
+  std::vector<Face> faces;
+  const auto add = [&](const Face& face) {
+    if (face.gap_m < range_m) {
+      faces.push_back(face);
     }
-    deepest_m = std::max(deepest_m, inside_m);
+  };
+  add({{0, 1}, point_m.y});
+  add({{0, -1}, size_m.y - point_m.y});
+  add({{1, 0}, size_m.x / 2 + point_m.x});
+  add({{-1, 0}, size_m.x / 2 - point_m.x});
+  for (const auto& [corners_m] : polygons) {
+    Face outermost{{}, -std::numeric_limits<double>::infinity()};
+    for (std::size_t i = 0; i < corners_m.size() && outermost.gap_m < range_m; ++i) {
+      const Vec2 edge_m = corners_m[(i + 1) % corners_m.size()] - corners_m[i];
+      const Vec2 normal = Vec2{edge_m.y, -edge_m.x} / length(edge_m);
+      if (const double gap_m = dot(point_m - corners_m[i], normal); gap_m > outermost.gap_m) {
+        outermost = {normal, gap_m};
+      }
+    }
+    add(outermost);
+  }
+  return faces;
+}
+
+double MatchArena::depth_m(Vec2 point_m) const {
+  double deepest_m = 0;
+  for (const Face& face : faces_near(point_m, 0)) {
+    deepest_m = std::max(deepest_m, -face.gap_m);
   }
   return deepest_m;
 }

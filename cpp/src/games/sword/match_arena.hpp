@@ -8,12 +8,22 @@
 
 namespace feelbench::sword {
 
+/// Layers of a match's arena.
+inline constexpr Layers kGroundLayer = 1;
+inline constexpr Layers kPlatformLayer = 1U << 2U;
+
 /// A room with its floor at y = 0 and its middle at x = 0, and what stands in it.
 struct MatchArena {
   /// A ledge that is solid only from above, and that blades pass through.
   struct Platform {
     Vec2 middle_m;  ///< Of its top.
     double width_m = 0;
+  };
+
+  /// The side of a solid that a point is nearest to.
+  struct Face {
+    Vec2 normal;
+    double gap_m = 0;  ///< Negative if the point is inside the solid.
   };
 
   Vec2 size_m;
@@ -23,6 +33,8 @@ struct MatchArena {
 
   void add_to(World& world) const;
 
+  /// Those of the ground, the walls and the ceiling that a point is within `range_m` of.
+  [[nodiscard]] std::vector<Face> faces_near(Vec2 point_m, double range_m) const;
   /// How far a point is inside the ground or a wall; 0 if it is in neither.
   [[nodiscard]] double depth_m(Vec2 point_m) const;
   /// From the soles to the nearest place to stand on a platform above them; 0 if there is none.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <string>
 
 #include "core/names.hpp"
@@ -24,7 +25,6 @@ struct MatchSettings {
   CombatTuning combat;
   DuellistTuning duellist;
 
-  MatchArena arena;
   std::array<Tactics, 2> tactics;
 
   static void declare(Schema<MatchSettings>& schema) {
@@ -59,9 +59,9 @@ struct MatchSettings {
   }
 
   void prepare(Assets& /*assets*/) {
+    combat.arena = std::make_shared<MatchArena>(read_match_arena(arena_tree));
+    combat.arena->check_room_for(combat.build().size_m);
     duellist.combat = combat;
-    arena = read_match_arena(arena_tree);
-    arena.check_room_for(combat.build().size_m);
     tactics = {read_tactics(tactics_tree),
                read_tactics(right_tactics_tree.empty() ? tactics_tree : right_tactics_tree)};
   }

@@ -86,36 +86,6 @@ void Sword::before_step(const Grip& grip, double dt_s) {
   }
   world_.apply_force(body_, push.force_n, push.torque_n_m);
   hand_force_n_ = push.force_n + world_.gravity() * push.mass.mass_kg;
-  if (scenery_ != 0) {
-    const Vec2 braced_m_s = bracing_m_s(hand_force_n_ * (dt_s / push.mass.mass_kg), dt_s);
-    if (braced_m_s != Vec2{}) {
-      world_.apply_impulse(body_, braced_m_s * push.mass.mass_kg);
-    }
-  }
-}
-
-/// The change of velocity that keeps the hilt a fist away from the scenery in the coming step.
-Vec2 Sword::bracing_m_s(Vec2 gain_m_s, double dt_s) const {
-  constexpr double kFistM = 0.06;
-  constexpr double kLookM = 0.25;  // Past the step's end, so that a glancing path finds the ground.
-  constexpr int kMostFaces = 2;    // A corner has two.
-  const Vec2 hilt_m = blade_.hilt_m();
-  const Vec2 free_m_s = velocity_at(hilt_m) + gain_m_s;
-  Vec2 velocity_m_s = free_m_s;
-  for (int face = 0; face < kMostFaces && length(velocity_m_s) > 0; ++face) {
-    const Vec2 way_m = velocity_m_s * (dt_s + kLookM / length(velocity_m_s));
-    const std::optional<RayHit> hit = world_.cast_ray(hilt_m, hilt_m + way_m, scenery_);
-    if (!hit) {
-      break;
-    }
-    const double room_m = std::max(0.0, dot(hilt_m - hit->point_m, hit->normal) - kFistM);
-    const double excess_m_s = -dot(velocity_m_s, hit->normal) - room_m / dt_s;
-    if (excess_m_s <= 0) {
-      break;
-    }
-    velocity_m_s = velocity_m_s + hit->normal * excess_m_s;
-  }
-  return velocity_m_s - free_m_s;
 }
 
 void Sword::after_step() {

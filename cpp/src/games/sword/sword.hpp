@@ -46,9 +46,6 @@ class Sword {
   /// Bounds its motion in the coming step.
   [[nodiscard]] Mover mover(const Grip& grip) const;
 
-  /// From now on the hands stop short of what is on these layers, even if the blade goes through.
-  void keep_hilt_out_of(Layers scenery) { scenery_ = scenery; }
-
   void before_step(const Grip& grip, double dt_s);
   void after_step();
 
@@ -77,15 +74,12 @@ class Sword {
   [[nodiscard]] double weight_energy_j() const { return weight_energy_j_; }
 
  private:
-  [[nodiscard]] Vec2 bracing_m_s(Vec2 gain_m_s, double dt_s) const;
-
   World& world_;
   SwordController controller_;
   double radius_m_;
   BodyId body_;
   BodyState state_;
   Bar blade_;
-  Layers scenery_ = 0;
   Vec2 hand_force_n_;
   double peak_weight_ = 1;
   double weight_energy_j_ = 0;

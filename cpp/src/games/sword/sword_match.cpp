@@ -56,13 +56,14 @@ class SwordMatch final : public Scenario {
                          {"air_jumps", 1},
                          {"leap_speed_m_s", 10},
                          {"anchor_drop_m", 0.25},
+                         {"blade_friction", 1},
                          {"recovery_s", 0.8}}};
   }
 
   SwordMatch(Parameters parameters, World& world, std::uint64_t seed)
       : settings_(std::move(parameters)), world_(world), seed_(seed) {
     world.set_gravity({0, -settings_.duellist.character.jump.gravity_m_s2});
-    settings_.arena.add_to(world);
+    arena_.add_to(world);
     scenery_ = world.bodies();
     start_round();
   }
@@ -88,7 +89,7 @@ class SwordMatch final : public Scenario {
     now_s_ = step.end_s();
     if (is_fighting()) {
       fight_->after_step(step);
-      match_.note_step(*fight_, settings_.arena, step.dt_s);
+      match_.note_step(*fight_, arena_, step.dt_s);
       if (fight_->is_decided() || now_s_ - began_s_ >= settings_.round_limit_s) {
         end_round();
       }
@@ -184,8 +185,8 @@ class SwordMatch final : public Scenario {
 
   void start_round() {
     round_.start_round();
-    fight_ = std::make_unique<Fight>(world_, settings_.duellist, settings_.guard,
-                                     settings_.arena.starts_m, round_);
+    fight_ = std::make_unique<Fight>(world_, settings_.duellist, settings_.guard, arena_.starts_m,
+                                     round_);
     began_s_ = now_s_;
     ended_s_.reset();
   }
@@ -195,7 +196,7 @@ class SwordMatch final : public Scenario {
     match_.end_round(*fight_, round_.metrics());
     for (std::size_t seat = 0; seat < 2; ++seat) {
       if (!is_standing(seat)) {
-        fight_->fighter(seat).fall();
+        fight_->fighter(seat).fall(fight_->fighter(1 - seat));
         remains_.emplace_back(world_, fight_->fighter(seat), seat, round_.cut_of(seat));
       }
     }
@@ -228,7 +229,7 @@ class SwordMatch final : public Scenario {
             .wall = static_cast<double>(own.character().wall()),
             .left_m = room_m(soles_m, -1) - own.body().half_m.x,
             .right_m = room_m(soles_m, 1) - own.body().half_m.x,
-            .perch_m = settings_.arena.perch_from(soles_m),
+            .perch_m = arena_.perch_from(soles_m),
             .round = match_.rounds() + (is_fighting() ? 1.0 : 0.0)};
   }
 
@@ -247,7 +248,7 @@ class SwordMatch final : public Scenario {
     constexpr double kAspect = 16.0 / 9;
     constexpr Vec2 kAroundM{7, 6.5};
     constexpr double kBorderM = 0.8;
-    const Vec2 room_m = settings_.arena.size_m;
+    const Vec2 room_m = arena_.size_m;
     canvas.height = std::max((spread_m_.x + kAroundM.x) / kAspect, spread_m_.y + kAroundM.y);
     const double slack_m = std::max(0.0, (room_m.x - canvas.height * kAspect) / 2 + kBorderM);
     canvas.centre = {std::clamp(focus_m_.x, -slack_m, slack_m),
@@ -255,6 +256,7 @@ class SwordMatch final : public Scenario {
   }
 
   Parameters settings_;
+  const MatchArena& arena_ = *settings_.combat.arena;
   World& world_;
   std::uint64_t seed_;
   std::vector<BodyId> scenery_;
@@ -267,8 +269,8 @@ class SwordMatch final : public Scenario {
   double began_s_ = 0;
   std::optional<double> ended_s_;
   double shown_s_ = 0;
-  Vec2 focus_m_ = (settings_.arena.starts_m[0] + settings_.arena.starts_m[1]) / 2;
-  Vec2 spread_m_{std::abs(settings_.arena.starts_m[1].x - settings_.arena.starts_m[0].x), 0};
+  Vec2 focus_m_ = (arena_.starts_m[0] + arena_.starts_m[1]) / 2;
+  Vec2 spread_m_{std::abs(arena_.starts_m[1].x - arena_.starts_m[0].x), 0};
 };
 
 }  // namespace

@@ -63,8 +63,9 @@ void draw_sword(const Sword& sword, std::size_t seat, Canvas& canvas) {
 void draw_fighter(const Duellist& fighter, Vec2 rival_m, std::size_t seat, Canvas& canvas) {
   constexpr double kArmPx = 4;
   const Bar body = fighter.body();
-  // It is pale while a blade would pass through it.
-  const Colour tunic = mixed(kTunicColours[seat], Canvas::kPaper, fighter.can_be_hit() ? 0 : 0.5);
+  // It is pale while no blade can hurt it.
+  const Colour tunic =
+      mixed(kTunicColours[seat], Canvas::kPaper, fighter.view().safe_s > 0 ? 0.5 : 0);
   if (fighter.build().is_capsule) {
     const Vec2 cap_m{0, body.half_m.y - body.half_m.x};
     draw_bar({body.middle_m, body.along, {body.half_m.x, cap_m.y}}, tunic, canvas);
