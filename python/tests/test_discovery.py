@@ -4,6 +4,7 @@ import tomllib
 import pytest
 from driving import GAMES, game_at, love_game, needs_love, needs_pygame, play
 
+from feelbench._games import discovery
 from feelbench._games.discovery import discover
 from feelbench._games.game import GameError
 
@@ -14,6 +15,15 @@ STEERING = """
       return (love.keyboard.isDown(more) and 1 or 0) - (love.keyboard.isDown(less) and 1 or 0)
     end
 """
+
+
+@pytest.fixture
+def _arrows_only(monkeypatch):
+    """Each key that is tried starts the game again."""
+    monkeypatch.setattr(discovery, "USUAL_KEYS", ("right", "left", "up", "down"))
+
+
+arrows_only = pytest.mark.usefixtures("_arrows_only")
 
 
 def names_of(moves):
@@ -36,13 +46,15 @@ def test_a_runner_is_told_from_its_followers_once_it_has_landed():
 
 
 @needs_pygame
-def test_a_sprites_float_position_is_preferred_to_its_rect():
+def test_a_sprites_float_position_is_preferred_to_its_rect(monkeypatch):
+    monkeypatch.setattr(discovery, "USUAL_KEYS", ("d", "w"))
     game, moves = discover(game_at(GAMES / "pygame_walker"))
     assert game.watch == {it: f"self.sprites.sprites()[0].place.{it}" for it in "xy"}
     assert not game.setup
-    assert sorted(names_of(moves)) == ["hold_a", "hold_d", "hold_s", "hold_w", "tap_d"]
+    assert names_of(moves) == ["hold_d", "hold_w", "tap_d"]
 
 
+@arrows_only
 def test_a_position_is_told_from_a_speed_and_a_timer_without_names_to_go_by():
     source = """
         a, b, c = 0, 0, 0
@@ -54,6 +66,7 @@ def test_a_position_is_told_from_a_speed_and_a_timer_without_names_to_go_by():
     assert discover(love_game(STEERING + source))[0].watch == {"x": "c"}
 
 
+@arrows_only
 def test_a_title_screen_is_passed():
     source = """
         function love.keypressed(key) hero = hero or key == "return" and { x = 0 } or nil end
@@ -65,6 +78,21 @@ def test_a_title_screen_is_passed():
     assert [(it.name, it.value) for it in game.setup] == [("return", 1), ("return", 0)]
 
 
+def test_a_player_that_would_fall_to_its_death_is_found_in_a_short_run(monkeypatch):
+    monkeypatch.setattr(discovery, "USUAL_KEYS", ("space",))
+    source = """
+        bird = { y = 0, speed = 0 }
+        function love.keypressed(key) bird.speed = key == "space" and -200 or bird.speed end
+        function love.update(dt)
+          if bird.y > 330 then love.event.quit() end
+          bird.y, bird.speed = bird.y + bird.speed * dt, bird.speed + 500 * dt
+        end"""
+    game, moves = discover(love_game(source))
+    assert (game.watch, game.setup) == ({"y": "bird.y"}, ())
+    assert [(it.name, it.duration_s) for it in moves] == [("hold_space", 1), ("tap_space", 1)]
+
+
+@arrows_only
 def test_a_player_on_a_grid_is_found():
     source = """
         at = { x = 3, y = 3 }
@@ -74,6 +102,7 @@ def test_a_player_on_a_grid_is_found():
     assert discover(love_game(STEERING + source))[0].watch == {"x": "at.x", "y": "at.y"}
 
 
+@arrows_only
 def test_a_menus_cursor_is_not_a_player_and_the_error_shows_a_setup():
     source = """
         arrow, cursor = { y = 0 }, { y = 0 }
@@ -85,6 +114,7 @@ def test_a_menus_cursor_is_not_a_player_and_the_error_shows_a_setup():
     assert tomllib.loads(example)["game"]["setup"][0]["return"] == 1
 
 
+@arrows_only
 def test_a_game_that_does_not_repeat_gives_a_warning():
     source = """
         local function noise()

@@ -196,6 +196,9 @@ def test_a_watch_sees_running_functions_and_modules_and_a_listing_names_them_apa
     source = """
         import rules
         size = 1
+        pairs = [[8]]
+        for index, pair in zip("a", pairs):
+            pass
         class Level:
             def run(self):
                 self.marks = {"it's": [5]}
@@ -214,6 +217,7 @@ def test_a_watch_sees_running_functions_and_modules_and_a_listing_names_them_apa
         "size": 1,
         "module_of('rules').size": 2,
         "depth": 3,
+        "pairs[0][0]": 8,
         """self.marks["it's"][0]""": 5,
         "self_of('App').spot.x": 6,
         "self_of('App').spot.y": 7,

@@ -15,8 +15,9 @@ import numpy as np
 
 from feelbench._games import vocabulary
 from feelbench._games.game import Event, Game, GameError
-from feelbench._games.moves import Move
+from feelbench._games.moves import USUAL_MOVE_S, Move
 from feelbench._games.player import Player, find_player
+from feelbench._games.playthrough import playthrough
 from feelbench._games.probes import Prober
 
 USUAL_KEYS = ("right", "d", "space", "up", "left", "a", "w", "down", "s", "z", "x", "c", "lshift")
@@ -34,6 +35,7 @@ class _Opening(NamedTuple):
 
     taps: Sequence[str]
     wait_s: float
+    probe_s: float = USUAL_MOVE_S
 
     def longer_by(self, wait_s: float) -> "_Opening":
         return self._replace(wait_s=self.wait_s + wait_s)
@@ -44,6 +46,7 @@ _OTHER_OPENINGS = (
     _Opening(["return"], 1),
     _Opening(["space"], 1),
     _Opening((), 0),  # For a player that falls to its death.
+    _Opening((), 0, probe_s=1),  # For a game that quits soon after that.
     _Opening(["return"] * 4, 4),  # For a few menus, or a splash screen and a countdown.
 )
 
@@ -53,8 +56,9 @@ def discover(game: Game, check: Callable[[], None] = lambda: None) -> tuple[Game
 
     Raises a ValueError if nothing responds, and a GameError if the game fails by itself.
     """
-    prober = Prober(check)
-    player = _Search(prober, game, _keys_to_try(prober.actions(game))).player()
+    with playthrough(game, check=check) as playing:
+        keys = _keys_to_try(playing.listing().actions)
+    player = _Search(game, keys, check).player()
     watch = {axis: it.expression for axis, it in player.position.items()}
     if any(it.noise for it in player.position.values()):
         warnings.warn(
@@ -62,7 +66,7 @@ def discover(game: Game, check: Callable[[], None] = lambda: None) -> tuple[Game
             + " and ".join(watch.values()),
             stacklevel=2,
         )
-    return dataclasses.replace(player.game, watch=watch), player.moves()
+    return dataclasses.replace(player.prober.game, watch=watch), player.moves()
 
 
 def _keys_to_try(actions: Sequence[str]) -> list[str]:
@@ -72,13 +76,18 @@ def _keys_to_try(actions: Sequence[str]) -> list[str]:
     return sorted(keys, key=lambda it: _LIKELIEST_WORDS.isdisjoint(vocabulary.words_in(it)))
 
 
+def _moves_alike(player: Player, prober: Prober) -> bool:
+    expressions, key = [it.expression for it in player.position.values()], player.keys[0]
+    return np.allclose(prober.trace(key, expressions), player.path(key))
+
+
 class _Search:
-    def __init__(self, prober: Prober, game: Game, keys: list[str]) -> None:
-        self._prober, self._game, self._keys = prober, game, keys
+    def __init__(self, game: Game, keys: list[str], check: Callable[[], None]) -> None:
+        self._game, self._keys, self._check = game, keys, check
 
     def player(self) -> Player:
         if self._game.ready:  # It holds only after the set-up, so no wait can follow it.
-            return find_player(self._prober, self._game, self._keys) or self._give_up()
+            return find_player(self._prober(_Opening((), 0)), self._keys) or self._give_up()
         try:
             player = self._after(_PLAIN)
         except GameError as error:
@@ -96,32 +105,27 @@ class _Search:
 
     def _scouted(self, opening: _Opening) -> Player | None:
         with contextlib.suppress(GameError):
-            scout = find_player(self._prober, self._opened(opening), self._keys[:_SCOUTING_KEYS])
+            scout = find_player(self._prober(opening), self._keys[:_SCOUTING_KEYS])
             if scout:
                 return self._after(opening.longer_by(scout.settling_s())) or scout
         return None
 
     def _after(self, opening: _Opening) -> Player | None:
         """With a longer wait if the player needs it to land, and none if it makes no difference."""
-        player = find_player(self._prober, self._opened(opening), self._keys)
+        player = find_player(self._prober(opening), self._keys)
         if player is None:
             return None
         with contextlib.suppress(GameError):
             if settling_s := player.settling_s():
-                longer = self._opened(opening.longer_by(settling_s))
-                settled = find_player(self._prober, longer, self._keys)
+                longer = self._prober(opening.longer_by(settling_s))
+                settled = find_player(longer, self._keys)
                 return settled if settled and len(settled.keys) >= len(player.keys) else player
-            at_once = self._opened(opening._replace(wait_s=0))
-            if self._moves_alike(player, at_once):
-                return player._replace(game=at_once)
+            at_once = self._prober(opening._replace(wait_s=0))
+            if _moves_alike(player, at_once):
+                return player._replace(prober=at_once)
         return player
 
-    def _moves_alike(self, player: Player, game: Game) -> bool:
-        expressions = [it.expression for it in player.position.values()]
-        key = player.keys[0]
-        return np.allclose(self._prober.trace(game, key, expressions), player.path(key))
-
-    def _opened(self, opening: _Opening) -> Game:
+    def _prober(self, opening: _Opening) -> Prober:
         setup = list(self._game.setup)
         end_s = max((it.at_s for it in setup), default=0)
         for key in opening.taps:
@@ -129,7 +133,8 @@ class _Search:
             setup += [Event(round(end_s - _TAP_S, 6), key, 1), Event(round(end_s, 6), key, 0)]
         if opening.wait_s:
             setup.append(Event(round(end_s + opening.wait_s, 6), self._keys[0], 0))
-        return dataclasses.replace(self._game, setup=tuple(setup))
+        opened = dataclasses.replace(self._game, setup=tuple(setup))
+        return Prober(opened, opening.probe_s, self._check)
 
     def _give_up(self) -> NoReturn:
         raise ValueError(

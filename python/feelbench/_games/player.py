@@ -7,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from feelbench._games import vocabulary
-from feelbench._games.game import Event, Game
+from feelbench._games.game import Event
 from feelbench._games.moves import Move
 from feelbench._games.playthrough import SETUP_FRAME_S
 from feelbench._games.position import position_among
 from feelbench._games.probes import (
     PRESS_S,
-    PROBE_S,
-    RELEASE_S,
+    RELEASE_SHARE,
     Array,
     Prober,
     Response,
@@ -33,8 +32,8 @@ _SUDDEN_SHARE = 0.9
 
 
 class Player(NamedTuple):
-    game: Game
-    """With the set-up after which it was found."""
+    prober: Prober
+    """Its game has the set-up after which the player was found."""
     position: dict[str, Response]
     keys: list[str]
     """Each moves it in a different way."""
@@ -54,22 +53,29 @@ class Player(NamedTuple):
         if not away.size:
             return 0
         rest_s = math.ceil(10 * (away[-1] * SETUP_FRAME_S + _REST_S)) / 10
-        return rest_s if rest_s < PROBE_S else 0
+        return rest_s if rest_s < self.prober.length_s else 0
 
     def moves(self) -> list[Move]:
         jumps = [it for it in self.keys if self._is_impulse(it)]
         walks = [it for it in self.keys if it not in jumps]
-        holds = {it: _move(f"hold_{it}", (it, PRESS_S, RELEASE_S)) for it in self.keys}
+        release_s = round(RELEASE_SHARE * self.prober.length_s, 1)
+        holds = {it: self._move(f"hold_{it}", (it, PRESS_S, release_s)) for it in self.keys}
         moves = [holds[it] for it in walks[:2]]
         for jump in jumps[:1]:
-            moves += [holds[jump], _move(f"tap_{jump}", (jump, PRESS_S, _TAP_END_S))]
+            moves += [holds[jump], self._move(f"tap_{jump}", (jump, PRESS_S, _TAP_END_S))]
             for walk in walks[:1]:
-                presses = (walk, PRESS_S, RELEASE_S), (jump, *_RUNNING_JUMP_S)
-                moves.append(_move(f"{walk}_and_{jump}", *presses))
+                presses = (walk, PRESS_S, release_s), (jump, *_RUNNING_JUMP_S)
+                moves.append(self._move(f"{walk}_and_{jump}", *presses))
         moves += [holds[it] for it in jumps[1:] + walks[2:]]
         if not jumps:
-            moves.append(_move(f"tap_{walks[0]}", (walks[0], PRESS_S, _TAP_END_S)))
+            moves.append(self._move(f"tap_{walks[0]}", (walks[0], PRESS_S, _TAP_END_S)))
         return list({it.name: it for it in moves}.values())[:MOST_MOVES]
+
+    def _move(self, title: str, *presses: tuple[str, float, float]) -> Move:
+        events = [Event(down_s, key, 1) for key, down_s, _ in presses]
+        events += [Event(up_s, key, 0) for key, _, up_s in presses]
+        name = re.sub(r"[\W_]+", "_", title.lower())
+        return Move(name, self.prober.length_s, tuple(sorted(events)))
 
     def _is_impulse(self, key: str) -> bool:
         """Whether it starts a jump or a dash, rather than a walk."""
@@ -82,17 +88,17 @@ class Player(NamedTuple):
         return bool((heights - later_lows).max() > heights.max() / 4)
 
 
-def find_player(prober: Prober, game: Game, keys: list[str]) -> Player | None:
-    changed, listed = prober.changed_numbers(game, keys)
+def find_player(prober: Prober, keys: list[str]) -> Player | None:
+    changed, listed = prober.changed_numbers(keys)
     expressions = _candidates(set().union(*changed.values()), listed)
     if not expressions:
         return None
     moving_keys = [key for key, it in changed.items() if not it.isdisjoint(expressions)]
-    position = position_among(prober.responses(game, moving_keys, expressions))
+    position = position_among(prober.responses(moving_keys, expressions))
     if not position:
         return None
-    distinct_keys = _distinct_keys(Player(game, position, []))
-    return Player(game, position, distinct_keys) if distinct_keys else None
+    distinct_keys = _distinct_keys(Player(prober, position, []))
+    return Player(prober, position, distinct_keys) if distinct_keys else None
 
 
 def _candidates(changed: set[str], listed: set[str]) -> list[str]:
@@ -130,12 +136,3 @@ def _pauses(path: Array, idle: Array) -> bool:
     soon = frame_at(PRESS_S) + 2
     is_frozen = not np.ptp(path[:, soon:], axis=1).any() and np.ptp(idle[:, soon:], axis=1).any()
     return bool(is_frozen or np.isnan(path[:, soon:]).all())
-
-
-def _move(name: str, *presses: tuple[str, float, float]) -> Move:
-    events = [
-        event
-        for key, down_s, up_s in presses
-        for event in (Event(down_s, key, 1), Event(up_s, key, 0))
-    ]
-    return Move(re.sub(r"[^a-z0-9]+", "_", name.lower()), PROBE_S, tuple(sorted(events)))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from feelbench._games import vocabulary
-from feelbench._games.probes import PRESS_S, RELEASE_S, Array, Response, frame_at
+from feelbench._games.probes import PRESS_S, RELEASE_SHARE, Array, Response, frame_at
 
 _LONGEST_DELAY_S = 0.6
 """What responds later than this is something that the player has run into."""
@@ -15,7 +15,8 @@ _LARGEST_STEP = 0.4
 """Of the whole way. A speed or a flag covers more than that in one frame."""
 _LEAST_SCORE = 1
 _LEAST_SCORE_APART = 4
-"""For a second axis that is not kept beside the first."""
+_LEAST_REACH_APART = 0.1
+"""Of the first axis's. A rectangle moves by less when its sprite turns."""
 
 
 def position_among(responses: Sequence[Response]) -> dict[str, Response]:
@@ -27,12 +28,7 @@ def position_among(responses: Sequence[Response]) -> dict[str, Response]:
     first = max(likely, key=lambda it: scores[it.expression])
     position = {_axis_of(first): first}
     other_axis = "y" if "x" in position else "x"
-    others = [
-        it
-        for it in likely
-        if _axis_of(it) == other_axis
-        and (_is_beside(it, first) or scores[it.expression] >= _LEAST_SCORE_APART)
-    ]
+    others = [it for it in likely if _axis_of(it) == other_axis and _goes_with(it, first)]
     if others:
         position[other_axis] = max(
             others, key=lambda it: scores[it.expression] + _kinship(it, first)
@@ -98,7 +94,7 @@ def _is_smooth(effect: Array) -> bool:
 
 def _lasts(effect: Array) -> bool:
     """Whether it stays after the key is let go, as a speed does not."""
-    return bool(abs(effect[-1]) > 0.9 * abs(effect[frame_at(RELEASE_S) - 1]) > 0)
+    return bool(abs(effect[-1]) > 0.9 * abs(effect[round(RELEASE_SHARE * len(effect)) - 1]) > 0)
 
 
 def _is_timer(number: Response) -> bool:
@@ -113,6 +109,8 @@ def _is_timer(number: Response) -> bool:
 def _axis_of(number: Response) -> str:
     if named := vocabulary.axis_named(number.expression):
         return named
+    if number.expression.endswith("[0]"):
+        return "x"
     effects = _prompt_effects(number)
     strongest = max(effects, key=lambda key: np.abs(effects[key][: frame_at(2 * PRESS_S)]).max())
     return "x" if vocabulary.is_sideways(strongest) else "y"
@@ -123,6 +121,16 @@ def _twin_of(number: Response, responses: Sequence[Response]) -> Response | None
     name = vocabulary.other_axis_of(number.expression)
     twins = (it for it in responses if it.expression == name and it is not number)
     return next((it for it in twins if it.effects() or np.ptp(it.idle) > 0), None)
+
+
+def _goes_with(number: Response, first: Response) -> bool:
+    """A second axis that is not kept beside the first must make a stronger case."""
+    goes_far = _reach(number) >= _LEAST_REACH_APART * _reach(first)
+    return _is_beside(number, first) or (goes_far and _score(number) >= _LEAST_SCORE_APART)
+
+
+def _reach(number: Response) -> float:
+    return float(max(np.abs(it).max() for it in number.effects().values()))
 
 
 def _is_beside(number: Response, first: Response) -> bool:

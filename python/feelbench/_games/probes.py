@@ -13,8 +13,8 @@ from feelbench._games.game import Game, GameError
 from feelbench._games.playthrough import SETUP_FRAME_S, Playthrough, playthrough
 
 PRESS_S = 0.2
-RELEASE_S = 1.2
-PROBE_S = 2.0
+RELEASE_SHARE = 0.6
+"""Of a probe's length, at which its key is let go."""
 
 _LISTED_AT_S = (PRESS_S + 0.25, PRESS_S + 0.75)
 """Within the shortest jump, and after the slowest step on a grid."""
@@ -46,58 +46,49 @@ class Response(NamedTuple):
 
 
 class Prober:
-    def __init__(self, check: Callable[[], None]) -> None:
-        self._check = check
+    def __init__(self, game: Game, length_s: float, check: Callable[[], None]) -> None:
+        self.game, self.length_s, self._check = game, length_s, check
 
-    def actions(self, game: Game) -> list[str]:
-        with playthrough(game, check=self._check) as playing:
-            return playing.listing().actions
-
-    def changed_numbers(
-        self, game: Game, keys: Sequence[str]
-    ) -> tuple[dict[str, set[str]], set[str]]:
+    def changed_numbers(self, keys: Sequence[str]) -> tuple[dict[str, set[str]], set[str]]:
         """The expressions that each key changes, and all that there are."""
-        idle, again, held = _with_each(keys, lambda key: self._listings(game, key))
+        idle, again, held = _with_each(keys, self._listings)
         changed = {
             key: {name for at in zip(idle, again, it, strict=True) for name in _changed(*at)}
             for key, it in held.items()
         }
         return {key: it for key, it in changed.items() if it}, set(idle[0])
 
-    def responses(
-        self, game: Game, keys: Sequence[str], expressions: Sequence[str]
-    ) -> list[Response]:
-        idle, again, held = _with_each(keys, lambda key: self.trace(game, key, expressions))
+    def responses(self, keys: Sequence[str], expressions: Sequence[str]) -> list[Response]:
+        idle, again, held = _with_each(keys, lambda key: self.trace(key, expressions))
         noise = np.nan_to_num(np.abs(idle - again)).max(axis=1)
         return [
             Response(name, idle[row], noise[row], {key: it[row] for key, it in held.items()})
             for row, name in enumerate(expressions)
         ]
 
-    def trace(self, game: Game, key: str, expressions: Sequence[str]) -> Array:
+    def trace(self, key: str, expressions: Sequence[str]) -> Array:
         """A row for each expression, with NaN where it has no finite value."""
-        watching = dataclasses.replace(game, watch={it: it for it in expressions})
+        watching = dataclasses.replace(self.game, watch={it: it for it in expressions})
         frames = []
         with playthrough(watching, check=self._check) as playing:
-            for frame in range(frame_at(PROBE_S)):
-                _play_frame(playing, frame, key)
+            for frame in range(frame_at(self.length_s)):
+                self._play_frame(playing, frame, key)
                 frames.append(playing.values)
         return np.where(np.isfinite(frames), frames, np.nan).T
 
-    def _listings(self, game: Game, key: str) -> list[dict[str, float]]:
+    def _listings(self, key: str) -> list[dict[str, float]]:
         listed_frames, listings = [frame_at(it) for it in _LISTED_AT_S], []
-        with playthrough(game, check=self._check) as playing:
+        with playthrough(self.game, check=self._check) as playing:
             for frame in range(listed_frames[-1] + 1):
-                _play_frame(playing, frame, key)
+                self._play_frame(playing, frame, key)
                 if frame in listed_frames:
                     listings.append(playing.listing().numbers)
         return listings
 
-
-def _play_frame(playing: Playthrough, frame: int, key: str) -> None:
-    if key and frame in (frame_at(PRESS_S), frame_at(RELEASE_S)):
-        playing.set_key(key, frame == frame_at(PRESS_S))
-    playing.play_frame(SETUP_FRAME_S)
+    def _play_frame(self, playing: Playthrough, frame: int, key: str) -> None:
+        if key and frame in (frame_at(PRESS_S), frame_at(RELEASE_SHARE * self.length_s)):
+            playing.set_key(key, frame == frame_at(PRESS_S))
+        playing.play_frame(SETUP_FRAME_S)
 
 
 def _with_each(

@@ -79,5 +79,5 @@ FRAMEWORK = Framework(
     find_runtime=_find_runtime,
     prepare=_prepare,
     launch=_launch,
-    code_suffixes=(".py", ".pyw"),
+    code_suffixes=pygame_scripts.SUFFIXES,
 )

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+SUFFIXES = (".py", ".pyw")
+
 _DEEPEST_SCRIPT = 3
 _MOST_SCRIPTS = 500
 _CODE_FOLDERS = ("code", "src", "source")
@@ -27,14 +29,15 @@ _READS_SCREEN = re.compile(
 
 
 def is_game(path: Path) -> bool:
-    if path.is_file():
-        return path.suffix in (".py", ".pyw") and _opens_display(path, _sources_in(path.parent))
-    return path.is_dir() and bool(_starting_scripts(path))
+    if path.is_file() and path.suffix in SUFFIXES:
+        sources = {**_sources_in(path.parent), path: path.read_text(errors="replace")}
+        return _Scripts(sources).opens_display(path)
+    return bool(_Scripts(_sources_in(path)).starters())
 
 
 def main_script(folder: Path) -> Path:
     """Raises a ValueError unless one script is likelier than all others."""
-    ranks = {it: _rank(it, folder) for it in _starting_scripts(folder)}
+    ranks = {it: _rank(it, folder) for it in _Scripts(_sources_in(folder)).starters()}
     if not ranks:
         raise ValueError(f"no script in '{folder}' opens a pygame display; name the game's script")
     best = [it for it in ranks if ranks[it] == min(ranks.values())]
@@ -68,36 +71,43 @@ def reads_screen(script: Path) -> bool:
     return bool(_READS_SCREEN.search(_text_of(script.parent)))
 
 
-def _starting_scripts(folder: Path) -> list[Path]:
-    sources = _sources_in(folder)
-    if not any(_IMPORTS_PYGAME.search(it) for it in sources.values()):
-        return []
-    imported = {it for script in sources for it in _imported_by(script, sources)}
-    running = [it for it in sources if _RUNS.search(sources[it]) and _opens_display(it, sources)]
-    return [it for it in running if it not in imported or it.stem == "main"] or running
+class _Scripts:
+    """Those of a folder, and which imports which."""
+
+    def __init__(self, sources: dict[Path, str]) -> None:
+        self._sources = sources
+        self._users = {it for it in sources if _IMPORTS_PYGAME.search(sources[it])}
+        self._openers = {it for it in sources if _OPENS_DISPLAY.search(sources[it])}
+        self._imports = {it: self._imported_by(it) for it in sources}
+
+    def starters(self) -> list[Path]:
+        imported = set().union(*self._imports.values())
+        running = [it for it, source in self._sources.items() if _RUNS.search(source)]
+        games = [it for it in running if self.opens_display(it)]
+        return [it for it in games if it not in imported or it.stem == "main"] or games
+
+    def opens_display(self, script: Path) -> bool:
+        """Whether it does so with pygame, itself or through what it imports."""
+        reached, latest = {script}, {script}
+        while latest:
+            latest = set().union(*(self._imports[it] for it in latest)) - reached
+            reached |= latest
+        is_scenario = _IMPORTS_FEELBENCH.search(self._sources[script])
+        return bool(reached & self._users and reached & self._openers and not is_scenario)
+
+    def _imported_by(self, script: Path) -> set[Path]:
+        words = set(re.findall(r"\w+", " ".join(_IMPORT.findall(self._sources[script]))))
+        return {it for it in self._sources if _module_name(it) in words} - {script}
+
+
+def _module_name(script: Path) -> str:
+    return script.parent.name if script.stem == "__init__" else script.stem
 
 
 def _rank(script: Path, folder: Path) -> tuple[int, int]:
     names = (*_MAIN_NAMES, folder.resolve().name.lower(), script.stem.lower())
     folders = [it for it in script.relative_to(folder).parts[:-1] if it not in _CODE_FOLDERS]
     return len(folders), names.index(script.stem.lower())
-
-
-def _opens_display(script: Path, sources: dict[Path, str]) -> bool:
-    """Whether it does so with pygame, itself or through what it imports."""
-    sources = {**sources, script: script.read_text(errors="replace")}
-    reached = [script]
-    for it in reached:
-        reached += [other for other in _imported_by(it, sources) if other not in reached]
-    text = "\n".join(sources[it] for it in reached)
-    is_scenario = _IMPORTS_FEELBENCH.search(sources[script])
-    return bool(_IMPORTS_PYGAME.search(text) and _OPENS_DISPLAY.search(text) and not is_scenario)
-
-
-def _imported_by(script: Path, sources: dict[Path, str]) -> list[Path]:
-    words = set(re.findall(r"\w+", " ".join(_IMPORT.findall(sources[script]))))
-    nearby = (it for it in sources if it != script)
-    return [it for it in nearby if (it.parent.name if it.stem == "__init__" else it.stem) in words]
 
 
 def _sources_in(folder: Path) -> dict[Path, str]:
@@ -108,7 +118,7 @@ def _sources_in(folder: Path) -> dict[Path, str]:
 def _scripts_in(folder: Path, depth: int) -> Iterator[Path]:
     entries = [folder / it for it in sorted(_names_in(folder)) if not it.startswith(".")]
     entries = [it for it in entries if os.access(it, os.R_OK)]
-    yield from (it for it in entries if it.suffix in (".py", ".pyw") and it.is_file())
+    yield from (it for it in entries if it.suffix in SUFFIXES and it.is_file())
     for entry in entries if depth else ():
         if entry.name not in _OTHER_FOLDERS and "pyvenv.cfg" not in _names_in(entry):
             yield from _scripts_in(entry, depth - 1)

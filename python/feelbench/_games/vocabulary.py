@@ -45,7 +45,9 @@ def axis_named(expression: str) -> str | None:
 
 
 def other_axis_of(expression: str) -> str:
-    """As `player.y` is for `player.x`. Without such a letter, it is the expression itself."""
+    """As `player.y` is for `player.x`, and `pos[1]` for `pos[0]`. Otherwise it is the same."""
+    if item := re.fullmatch(r"(.*)\[([01])\]", expression):
+        return f"{item[1]}[{int(item[2]) + 1}]"
     return _LAST_AXIS.sub(lambda it: it[0].translate(_OTHER_AXIS), expression, count=1)
 
 

@@ -13,7 +13,7 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from .library import pygame
-from .scope import is_game_module, variables
+from .scope import is_game_module, loop_variables, variables
 
 _MOST_NUMBERS = 10_000
 _MOST_ITEMS = 200
@@ -28,7 +28,13 @@ def all_numbers() -> Iterator[tuple[str, float]]:
 
 def _walk() -> Iterator[tuple[str, float]]:
     """An object is listed once, by names if any lead to it, since a place in a list may change."""
-    named = deque(it for it in variables() if _is_own_variable(*it))
+    passing = loop_variables()
+    # A loop may well reuse the name of the player's `x`, so only objects are left out.
+    named = deque(
+        (name, value)
+        for name, value in variables()
+        if _is_own_variable(name, value) and (name not in passing or type(value) in (int, float))
+    )
     containers: deque[tuple[str, Any]] = deque()
     seen: dict[int, Any] = {}
     while named or containers:

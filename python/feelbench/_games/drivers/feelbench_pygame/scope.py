@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dis
 import functools
 import os
 import sys
@@ -16,13 +17,32 @@ def is_of_game(frame: FrameType) -> bool:
     return frame.f_code.co_filename.startswith(ROOT)
 
 
-def _running_locals() -> Iterator[Mapping[str, Any]]:
-    """Of the game's functions that are running, the innermost first."""
+def _running_frames() -> Iterator[FrameType]:
+    """The game's own, the innermost first."""
     frame: FrameType | None = sys._getframe()
     while frame:
-        if is_of_game(frame) and frame.f_code.co_name != "<module>":
-            yield frame.f_locals
+        if is_of_game(frame):
+            yield frame
         frame = frame.f_back
+
+
+def _running_locals() -> Iterator[Mapping[str, Any]]:
+    return (it.f_locals for it in _running_frames() if it.f_code.co_name != "<module>")
+
+
+def loop_variables() -> set[str]:
+    """Of the `for` loops in the running code. Each stands for one thing after another."""
+    names = set()
+    for frame in _running_frames():
+        is_target = False
+        for step in dis.get_instructions(frame.f_code):
+            is_store = step.opname.startswith("STORE_")
+            if is_target and is_store:
+                # Python 3.13 joins two steps, and gives both of their names.
+                names.add(step.argval[0] if isinstance(step.argval, tuple) else step.argval)
+            is_target &= is_store or step.opname in ("UNPACK_SEQUENCE", "EXTENDED_ARG")
+            is_target |= step.opname == "FOR_ITER"
+    return names
 
 
 @functools.lru_cache(maxsize=1)
