@@ -93,6 +93,19 @@ def test_a_player_that_would_fall_to_its_death_is_found_in_a_short_run(monkeypat
 
 
 @arrows_only
+def test_moves_wait_for_a_level_to_fade_in():
+    source = """
+        hero = { x = 0, y = 0 }
+        local function is_awake() return love.timer.getTime() > 1.5 end
+        function love.keypressed(key) is_rising = is_awake() and key == "up" end
+        function love.update(dt)
+          hero.x = hero.x + (is_awake() and axis("left", "right") * 50 * dt or 0)
+          hero.y = hero.y - (is_rising and 50 * dt or 0)
+        end"""
+    assert "hold_up" in names_of(discover(love_game(STEERING + source))[1])
+
+
+@arrows_only
 def test_a_player_on_a_grid_is_found():
     source = """
         at = { x = 3, y = 3 }

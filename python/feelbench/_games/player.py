@@ -28,6 +28,7 @@ _RUNNING_JUMP_S = (0.5, 0.9)
 _LEAST_EFFECT = 0.05
 """Of the strongest key's. Less is the wobble of a sprite that changes its shape."""
 _REST_S = 0.3
+_PROMPT_S = 0.1
 _SUDDEN_SHARE = 0.9
 
 
@@ -46,14 +47,10 @@ class Player(NamedTuple):
         return np.nan_to_num(self.path(key) - self.path())
 
     def settling_s(self) -> float:
-        """How long it takes to come to rest, in whole tenths. It is 0 if it never does."""
-        idle = self.path()
-        wobble = _LEAST_EFFECT * min(np.abs(self.effect(it)).max() for it in self.keys)
-        away = np.flatnonzero((np.abs(idle - idle[:, -1:]) > wobble).any(axis=0))
-        if not away.size:
-            return 0
-        rest_s = math.ceil(10 * (away[-1] * SETUP_FRAME_S + _REST_S)) / 10
-        return rest_s if rest_s < self.prober.length_s else 0
+        """How much longer it needs to land or to wake, in whole tenths; 0 if no wait helps."""
+        frames = max(self._frames_to_land(), self._frames_to_wake())
+        wait_s = math.ceil(10 * (frames * SETUP_FRAME_S + _REST_S)) / 10
+        return wait_s if frames and wait_s < self.prober.length_s else 0
 
     def moves(self) -> list[Move]:
         jumps = [it for it in self.keys if self._is_impulse(it)]
@@ -70,6 +67,17 @@ class Player(NamedTuple):
         if not jumps:
             moves.append(self._move(f"tap_{walks[0]}", (walks[0], PRESS_S, _TAP_END_S)))
         return list({it.name: it for it in moves}.values())[:MOST_MOVES]
+
+    def _frames_to_land(self) -> int:
+        idle = self.path()
+        wobble = _LEAST_EFFECT * min(np.abs(self.effect(it)).max() for it in self.keys)
+        is_away = (np.abs(idle - idle[:, -1:]) > wobble).any(axis=0)
+        return int(np.flatnonzero(is_away).max(initial=0))
+
+    def _frames_to_wake(self) -> int:
+        """While a level fades in, a walk starts late and a jump is lost."""
+        first = min(int(self.effect(it).any(axis=0).argmax()) for it in self.keys)
+        return first if first > frame_at(PRESS_S + _PROMPT_S) else 0
 
     def _move(self, title: str, *presses: tuple[str, float, float]) -> Move:
         events = [Event(down_s, key, 1) for key, down_s, _ in presses]
