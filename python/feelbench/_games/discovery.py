@@ -47,7 +47,7 @@ _OTHER_OPENINGS = (
     _Opening(["space"], 1),
     _Opening((), 0),  # For a player that falls to its death.
     _Opening((), 0, probe_s=1),  # For a game that quits soon after that.
-    _Opening(["return"] * 4, 4),  # For a few menus, or a splash screen and a countdown.
+    _Opening(["return"] * 4, 5),  # For a few menus, or a splash screen and a countdown.
 )
 
 
