@@ -57,6 +57,13 @@ def test_a_game_that_waits_skips_frames(cap):
     assert play(game, 200, 1)[-1] == pytest.approx([20], abs=1)
 
 
+def test_a_game_may_have_its_own_global_named_debug():
+    source = "debug = true local runs = 0 function love.update() runs = runs + 1 end"
+    assert play(love_game(source, "debug", "runs > 1"))[-1] == pytest.approx([1, 1])
+    with pytest.raises(GameError, match="no such level"):
+        play(love_game('debug = true error("no such level")', "0"))
+
+
 def test_a_seed_decides_all_randomness_and_the_order_of_pairs():
     source = """
         first, second = math.random(), love.math.random()

@@ -5,6 +5,8 @@ local input = require("feelbench_love.input")
 local order = require("feelbench_love.order")
 local protocol = require("feelbench_love.protocol")
 
+local debug = debug -- Many games have a global of their own by this name.
+
 local SEED = tonumber(os.getenv("FEELBENCH_SEED"):sub(-8))
 local NEEDED_MODULES = { "event", "keyboard", "math", "mouse", "timer" }
 local DRAWING_CALLS = {

@@ -5,6 +5,8 @@ local input = require("feelbench_love.input")
 local listing = require("feelbench_love.listing")
 local scope = require("feelbench_love.scope")
 
+local debug = debug -- Many games have a global of their own by this name.
+
 local protocol = {}
 
 local SIGNALS = tonumber(os.getenv("FEELBENCH_SIGNALS")) -- A watch after these is `ready`.

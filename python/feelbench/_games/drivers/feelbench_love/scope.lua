@@ -3,6 +3,8 @@
 
 local order = require("feelbench_love.order")
 
+local debug = debug -- Many games have a global of their own by this name.
+
 local scope = {}
 
 local MOST_SEARCHED_ITEMS = 16 -- Of a list, whose items mostly share their functions.
