@@ -117,6 +117,22 @@ def test_a_pause_that_only_polls_takes_frames():
 
 
 @needs_pygame
+def test_a_menu_that_sleeps_and_draws_only_on_a_key_hears_each_at_once():
+    source = """
+        presses = 0
+        pygame.display.flip()
+        while True:
+            pygame.time.wait(20)
+            for event in pygame.event.get(pygame.KEYDOWN):
+                presses += 1
+                pygame.display.flip()
+        """
+    keys = [(0.1, "a", 1), (0.2, "b", 1), (0.3, "c", 1)]
+    presses = [it for (it,) in play(pygame_game(source, "presses"), 60, 0.4, keys)]
+    assert presses[5::6] == [0, 1, 2, 3]
+
+
+@needs_pygame
 def test_a_wait_for_another_process_takes_none_of_the_games_time():
     source = "import subprocess\nsubprocess.run(['sleep', '0.05'], timeout=1)"
     assert play(pygame_game(looping(source), "pygame.time.get_ticks() < 40"))[0] == [1]

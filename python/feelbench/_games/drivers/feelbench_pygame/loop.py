@@ -41,6 +41,8 @@ class Loop:
             self.end_frame()
 
     def on_sleep(self) -> None:
+        if self._empty_polls and is_main_thread():
+            self._was_drawing = False  # Steps do not sleep, so another poll is a wait for input.
         if self._flips >= _FLIPS_WITHOUT_INPUT:
             self.end_frame()
 
