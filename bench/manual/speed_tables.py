@@ -316,7 +316,26 @@ def user_gate() -> str:
     return _measured_on("user_gate", table(header, rows))
 
 
+def audits() -> str:
+    found = report("audit")
+    labels = {
+        "jump": "The built-in `jump`, four moves",
+        "love": "`examples/hopper` on LÖVE, five moves",
+        "pygame": "A small pygame game, five moves",
+        "godot3": "Godot's 2D platformer on 3.2, five moves",
+        "godot4": "The same on 4.6",
+    }
+    wholes = [[label, f"{number(found['audit_s'][it])} s"] for it, label in labels.items()]
+    frames = [
+        [title, f"{number(it['own_ms'])} ms", ratio(it["ratio"])]
+        for title, it in zip(("LÖVE", "pygame", "Godot 3"), found["frame"].values(), strict=True)
+    ]
+    header = ["Framework", "The game's own work in a frame", "A driven frame, against that"]
+    return _measured_on("audit", f"{table(['Audit', 'Time'], wholes)}\n\n{table(header, frames)}")
+
+
 PARTS = (
+    audits,
     user_gate,
     worlds,
     levels,

@@ -19,6 +19,7 @@ STORED = Path(__file__).parent / "stored" / "surface"
 
 def declarations(header):
     """The public declarations of a header, each under its scopes, without comments or bodies."""
+    header = header.partition("// The rest is how they work.")[0]
     text = re.sub(r"//.*|^#.*|\[\[\w+\]\]", "", header, flags=re.M)
     scopes, words, brackets, skipped = [], "", 0, 0
     for token in re.findall(r"\b(?:public|private):|\w+|\s+|.", text):
