@@ -78,6 +78,20 @@ def test_a_title_screen_is_passed():
     assert [(it.name, it.value) for it in game.setup] == [("return", 1), ("return", 0)]
 
 
+def test_scenery_that_space_sets_off_from_a_second_menu_is_not_the_player(monkeypatch):
+    monkeypatch.setattr(discovery, "USUAL_KEYS", ("right", "left", "space"))
+    source = """
+        screen, tide, hero = 0, 0, { x = 0 }
+        function love.keypressed(key)
+          screen = screen + ((key == "space" or key == "return") and 1 or 0)
+        end
+        function love.update(dt)
+          tide = tide + (screen >= 2 and dt or 0)
+          hero.x = hero.x + (screen >= 2 and axis("left", "right") * 50 * dt or 0)
+        end"""
+    assert discover(love_game(STEERING + source))[0].watch == {"x": "hero.x"}
+
+
 def test_a_player_that_would_fall_to_its_death_is_found_in_a_short_run(monkeypatch):
     monkeypatch.setattr(discovery, "USUAL_KEYS", ("space",))
     source = """

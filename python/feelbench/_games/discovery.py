@@ -93,10 +93,10 @@ class _Search:
         except GameError as error:
             if error.cause != "quit" or (player := self._past_title()) is None:
                 raise
-        if player is None:
-            return self._past_title() or self._give_up()
+        player = player or self._past_title() or self._give_up()
         if player.keys == ["space"]:  # It may only have started the game.
-            started = self._scouted(_Opening(["space"], 1))
+            added = player.prober.game.setup[len(self._game.setup) :]
+            started = self._scouted(_Opening([*(it.name for it in added if it.value), "space"], 1))
             return started if started and len(started.keys) > 1 else player
         return player
 
