@@ -26,6 +26,7 @@ TOPICS = (
     "robots",
     "ropes",
     "learning",
+    "games",
 )
 
 
