@@ -21,7 +21,7 @@ IDLE_GRAPPLE = "ignore:the input changed no signal in grapple_tap, grapple_hold"
 class Slider(fb.Scenario):
     """Moves at 6 m/s while its button is down, in one of several ways"""
 
-    way = fb.parameter("exact", choices=["exact", "frames", "capped", "verlet", "still", "unsafe"])
+    way = fb.parameter("exact")
     cap_s = fb.parameter(0.05)
     seats = (fb.Seat("player", buttons=["go"], observations=["x_m"]),)
 
@@ -34,6 +34,12 @@ class Slider(fb.Scenario):
         lengths_s = {"frames": 1 / 60, "capped": min(step.dt_s, self.cap_s), "still": 0}
         move_m = self.move_m if self.way == "verlet" else 6 * lengths_s.get(self.way, step.dt_s)
         self.x_m += step.actions["go"] * move_m
+        if self.way == "wall" and 1 < self.x_m < 1.35:
+            self.x_m = 1
+        if self.way == "drifts":
+            self.x_m = step.start_s + step.dt_s
+        if self.way == "overflows" and step.dt_s > 0.04 and self.x_m > 1:
+            self.x_m = np.inf
         if self.way == "unsafe" and step.dt_s > 0.04:
             self.world.apply_force(self.world.add_body(radius_m=1), (np.inf, 0))
 
@@ -86,7 +92,8 @@ def test_a_capture_shows_a_cap_that_is_longer_than_the_usual_stall():
 
 def test_a_speed_that_is_kept_as_a_move_per_frame_fails_only_when_frames_are_uneven():
     found = faults(Slider, params={"way": "verlet"}, move="go_hold")
-    assert found["condition"].item() == "jitter"
+    assert found["cause"].item() == "step_size"
+    assert "with stalls and jitter" in found["detail"].item()
 
 
 def test_a_clock_under_which_it_diverges_is_a_fault_and_the_others_are_still_compared():
@@ -95,9 +102,20 @@ def test_a_clock_under_which_it_diverges_is_a_fault_and_the_others_are_still_com
     assert "x_m" in set(table["signal"])
 
 
+def test_tunnelling_that_only_a_stall_shows_is_a_fault_of_step_size():
+    found = faults(Slider, params={"way": "wall"}, move="go_hold")
+    assert found[["cause", "condition"]].values.tolist() == [["step_size", "stalls"]]
+
+
+def test_a_signal_that_overflows_under_some_clocks_is_a_fault():
+    found = faults(Slider, params={"way": "overflows"}, move="go_hold")
+    assert found[["cause", "condition"]].values.tolist() == [["diverged", "20 fps"]]
+
+
 def test_nothing_measured_is_never_a_pass():
-    with pytest.raises(ValueError, match="no signal of slider changed"):
-        fb.audit(Slider, params={"way": "still"})
+    for way in ("still", "drifts"):
+        with pytest.raises(ValueError, match="no signal of slider responded"):
+            fb.audit(Slider, params={"way": way})
     with pytest.raises(ValueError, match="drop has no observations"):
         fb.audit(f"{ROOT}/examples/faults.py:Drop")
 

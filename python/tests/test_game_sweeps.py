@@ -70,7 +70,9 @@ def test_each_move_has_its_own_length_and_each_watch_three_metrics(cli):
     cli("run --sweep move=run,jump --sweep fps=30,120 --seeds 2 --out t.csv --threads 1", file)
     stored = fb.load_results("t.csv").set_index("move")
     pd.testing.assert_frame_equal(stored, table, check_dtype=False)
-    assert fb.compare("t.csv", by="fps", metrics=["y_max"])["difference"].max() == 18
+    compared = fb.compare("t.csv", by="fps").set_index("metric")
+    assert compared.loc["y_max", "difference"].max() == 18
+    assert not any("failure" in it for it in compared.index)
     assert fb.plot("t.csv", x="fps", y="y_max")
     assert "key_return" in cli("describe", file).stdout
 
@@ -93,7 +95,7 @@ def test_an_edit_to_any_file_of_the_game_counts_at_once():
 
 def test_a_crash_is_a_row_with_the_end_of_the_log_and_the_sweep_goes_on_and_resumes(cli):
     words = "run --sweep fps=60,20,30 --out t.csv"
-    assert "1 rows failed" in cli(words, game_file("crash"), code=1).stderr
+    assert "1 of the rows failed" in cli(words, game_file("crash"), code=1).stderr
     table, whole = fb.load_results("t.csv"), Path("t.csv").read_text()
     assert table["status"].tolist() == ["ok", "failed", "ok"]
     assert table["x_end"].isna().tolist() == [False, True, False]
@@ -121,6 +123,21 @@ def test_an_audit_goes_on_past_a_crash_and_a_hang():
     assert len(Path("hung.txt").read_text().splitlines()) == 1
 
 
+def test_a_game_that_never_runs_does_not_pass_by_being_accepted():
+    file = Path(game_file("run"))
+    file.write_text(file.read_text() + '[audit]\naccept = [{ cause = "crashed" }]')
+    Path("game/data/speed.txt").unlink()
+    with pytest.raises(ValueError, match="nothing was measured"):
+        fb.audit(file)
+
+
+def test_a_recording_of_a_game_is_audited_with_its_file():
+    script = [{"at_s": 0.2, "key_return": 1}]
+    fb.run(game_file("jump"), script=script).save_recording("mine.rec")
+    table = fb.audit("mine.rec", params={"scenario": "My Game.toml"}, fps=[30, 60])
+    assert table.loc[table["fails"], "cause"].tolist() == ["per_frame"]
+
+
 class Elsewhere(ThreadPoolExecutor):
     """Its workers cannot see the game's folder."""
 
@@ -129,7 +146,7 @@ class Elsewhere(ThreadPoolExecutor):
         return super().submit(work, *arguments)
 
 
-@pytest.mark.filterwarnings("ignore:.*2 rows failed")
+@pytest.mark.filterwarnings("ignore:.*2 of the rows failed")
 def test_a_game_travels_to_an_executors_workers():
     options = {"seeds": 2, "params": {"move": "crash"}}
     fb.sweep(game_file("run", "crash"), {"fps": [20, 60]}, out="local.csv", **options)
@@ -166,6 +183,7 @@ def test_ctrl_c_leaves_no_process_or_folder_and_a_sweep_has_run_on_each_thread(p
         ('y = "y"', "y = 1", "must be a line of text"),
         ("[game]", 'scenario = "jump"\n[game]', "either a scenario or a .game."),
         ("[game]", "[game]\nruntime = 'no-such-program'", "not a program that can be run"),
+        ("[game]", "[game]\nmain = '/bin/true'", "a path inside the game's folder"),
         ("x = 1", "x = 2", "must be from -1 to 1"),
     ],
 )

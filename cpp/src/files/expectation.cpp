@@ -133,7 +133,8 @@ std::vector<Verdict> Judge::verdicts() const {
   std::vector<Verdict> verdicts;
   if (failed_ > 0) {
     verdicts.push_back(
-        {false, "runs", fmt::format("{} rows failed; in the first, {}", failed_, first_failure_)});
+        {false, "runs",
+         fmt::format("{} of the rows failed; in the first, {}", failed_, first_failure_)});
   }
   for (const Check& check : checks_) {
     const Expectation& expected = check.expectation;

@@ -59,9 +59,7 @@ class EpisodeLayout final : public Layout {
       }
     }
     sink.hash(row.result.state_hash);
-    if (is_game_ && row.result.failure.empty()) {
-      sink.number(kNoValue);
-    } else if (is_game_) {
+    if (is_game_) {
       sink.text(row.result.failure);
     }
     if (timing_) {

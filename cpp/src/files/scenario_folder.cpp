@@ -30,7 +30,9 @@ std::set<std::filesystem::path> scenario_files_below(const std::string& folder) 
     }
   }
   if (files.empty()) {
-    throw BadInput(fmt::format("the folder {} holds no .toml file", in_quotes(folder)));
+    throw BadInput(
+        fmt::format("the folder {} holds no .toml file; for a game, feelbench audit makes one",
+                    in_quotes(folder)));
   }
   return files;
 } catch (const std::filesystem::filesystem_error& error) {

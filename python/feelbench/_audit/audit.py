@@ -157,8 +157,6 @@ def carry_out(request: Request) -> Audited:
     captures = _loaded(request.captures)
     target = open_target(request.target, request.params, request.runtime)
     subject, names = target.subject, [it.name for it in target.subject.moves]
-    rules = Rules(target.rules, names, list(subject.units))
-    chosen = {one_of("move", it, names) for it in request.moves} or set(names)
     with contextlib.ExitStack() as outputs:
         paths = [Path(request.out, it) for it in ("audit.html", "audit.csv") if request.out]
         if request.out:
@@ -167,6 +165,8 @@ def carry_out(request: Request) -> Audited:
         files = [outputs.enter_context(output(it, inputs)) for it in paths]
         junit = outputs.enter_context(output(request.junit, inputs)) if request.junit else None
         saved = _save_what_was_found(target, request)
+        rules = Rules(target.file.entries.get("audit", {}), names, list(subject.units))
+        chosen = {one_of("move", it, names) for it in request.moves} or set(names)
         moves = [it for it in subject.moves if it.name in chosen]
         findings = examine(subject, moves, request.rates, captures, rules, threads)
         audited = Audited(findings, subject.units)
@@ -196,11 +196,11 @@ def _save_what_was_found(target: Target, request: Request) -> Path | None:
         return None
     game, moves = target.found
     log, folder = logging.getLogger("feelbench"), Path(request.out or "")
+    text = game_file_text(game, moves, target.file, folder)
     if not request.out and game.root.is_dir() and Path.cwd().is_relative_to(game.root.resolve()):
-        text = game_file_text(game, moves, folder)
         log.warning("the game's folder is never written, so save this, or give --out:\n%s", text)
         return None
-    saved = save_game_file(game, moves, folder, target.subject.name)
+    saved = save_game_file(text, folder, target.subject.name)
     watched = " and ".join(game.watch.values())
     log.warning("watching %s; '%s' has that and the moves, to edit and audit", watched, saved)
     return saved

@@ -22,8 +22,8 @@ CAUSES = {
     ),
     "step_size": Cause(
         "has an error that grows with the frame",
-        "Move by the frame's mean velocity, and end timers part-way through a frame. Or run the "
-        "logic on a fixed step.",
+        "Move by the frame's mean velocity, sweep for collisions, and count timers in seconds, to "
+        "part-way through a frame. Or run the logic on a fixed step.",
     ),
     "lost_time": Cause(
         "falls behind when frames are long",

@@ -68,9 +68,11 @@ def examine(
             return [*trial.breakdowns(), *found]
 
         findings = [rules.judged(it) for found in each(findings_of, trials) for it in found]
-        if not any(it.detail for it in findings):
-            _refuse_if_still(subject, trials)
-            _warn_of_doubts(trials, each)
+        has_run = [it for it in trials if not it.played(it.clocks.usual).failure]
+        idle = _idle_moves(has_run, each)
+    if not any(it.fails for it in findings):
+        _refuse_if_unmeasured(subject, has_run, idle)
+    _warn_of_doubts(has_run, idle, findings)
     rules.warn_of_idle_entries(findings)
     return findings
 
@@ -105,21 +107,32 @@ def _kind_of(signal: str, unit: str) -> str:
     return unit or re.sub(r"(^|_)(v?)[xyz](?=_|$)", r"\1\2#", signal)
 
 
-def _refuse_if_still(subject: Subject, trials: Sequence[Trial]) -> None:
+def _idle_moves(trials: Sequence[Trial], each: Mapper) -> list[str]:
+    """Those whose input changes no signal."""
+    scripted = [it for it in trials if it.move.script]
+    answers = zip(scripted, each(Trial.responds, scripted), strict=True)
+    return [it.move.name for it, responds in answers if not responds]
+
+
+def _refuse_if_unmeasured(subject: Subject, trials: Sequence[Trial], idle: Sequence[str]) -> None:
+    if not trials:
+        raise ValueError(f"no move of {subject.name} ran to its end, so nothing was measured")
     takes = (trial.played(it) for trial in trials for it in trial.clocks.steady)
-    if not any(played.path(it).range > 0 for played in takes for it in subject.units):
+    has_changed = any(played.path(it).range > 0 for played in takes for it in subject.units)
+    if not has_changed or len(idle) == len(trials):
         raise ValueError(
-            f"no signal of {subject.name} changed in any move, so nothing was measured. Check the "
-            "moves' keys and what is watched. If a menu is in the way, add its keys under [game], "
-            "as in setup = [{ at_s = 0.1, return = 1 }, { at_s = 0.2, return = 0 }]"
+            f"no signal of {subject.name} responded to any move, so nothing was measured. Check "
+            "the moves' keys and what is watched. If a menu is in the way, add its keys under "
+            "[game], as in setup = [{ at_s = 0.1, return = 1 }, { at_s = 0.2, return = 0 }]"
         )
 
 
-def _warn_of_doubts(trials: Sequence[Trial], each: Mapper) -> None:
-    scripted = [it for it in trials if it.move.script]
-    answers = each(Trial.responds, scripted)
-    if idle := [it.move.name for it, moves in zip(scripted, answers, strict=True) if not moves]:
+def _warn_of_doubts(
+    trials: Sequence[Trial], idle: Sequence[str], findings: Sequence[Finding]
+) -> None:
+    if idle:
         warnings.warn(f"the input changed no signal in {', '.join(idle)}", stacklevel=5)
-    for signal, error in {k: v for it in trials for k, v in it.passing_errors().items()}.items():
-        message = f"{signal} was compared only while its watch had a value; it then gave: {error}"
-        warnings.warn(message, stacklevel=5)
+    errors = {signal: error for it in trials for signal, error in it.passing_errors().items()}
+    for signal in errors.keys() - {it.signal for it in findings if it.cause == "watch_failed"}:
+        message = f"{signal} was compared only while its watch had a value; it then gave"
+        warnings.warn(f"{message}: {errors[signal]}", stacklevel=5)

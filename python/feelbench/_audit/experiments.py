@@ -16,6 +16,7 @@ from feelbench._audit.paths import (
     gap_by_frame,
     gap_of,
     heed_of,
+    range_of,
     unevenness_of,
 )
 from feelbench._audit.trial import Trial
@@ -23,6 +24,8 @@ from feelbench._audit.trial import Trial
 MOST_FRAMES_OF_TRAVEL = 2
 """The gap that a step's error can explain."""
 
+_CLOCK_NOISE_S = 0.003
+"""By about this much, frameworks round or smooth the time that a key is held for."""
 _HORIZON_S = 1.0
 """After paths have parted, for how long the gap still tells of its cause. Later on, one of them
 may have met something that the other missed."""
@@ -71,7 +74,7 @@ class Experiments:
         for take in (it for it in self._steady if it.condition in [f.condition for f in found]):
             if unrepeatable := self._not_repeatable(take):
                 return [unrepeatable]
-        found = found or [*self._input_timing(), *self._judder()]
+        found = found or list(self._lost_value()) or [*self._input_timing(), *self._judder()]
         return [*found, *self._engine()] or [self._all_clear()]
 
     @functools.cached_property
@@ -82,11 +85,15 @@ class Experiments:
         return self._trial.played(take).path(self._signal)
 
     def _compared(self, take: Take, reference: Take | None = None) -> Compared:
-        path, other = self._path(take), self._path(reference or self._steady[-1])
-        gap = gap_of(path, other)
-        if gap.size <= self._rounding:
+        reference = reference or self._steady[-1]
+        path, other = self._path(take), self._path(reference)
+        caps_s = [self._trial.played(it).capped_s for it in (take, reference)]
+        gap = gap_of(path, other, more_s=max(caps_s))
+        # Under a frame cap, two faster clocks differ only in where its frames meet the input.
+        is_same_rate = all(caps_s) and take in self._steady
+        if gap.size <= max(self._rounding, _CLOCK_NOISE_S * other.peak_speed) or is_same_rate:
             gap = Gap(gap.times_s, np.zeros_like(gap.distances))
-        return Compared(take, gap, max(path.range, other.range, self._least_range))
+        return Compared(take, gap, max(range_of(path, other), self._least_range))
 
     @functools.cached_property
     def _rounding(self) -> float:
@@ -98,7 +105,8 @@ class Experiments:
     def _not_repeatable(self, take: Take) -> Finding | None:
         again = self._trial.again(take)
         gap = gap_by_frame(self._path(again), self._path(take))
-        compared = Compared(again, gap, max(self._path(take).range, self._least_range))
+        scale = max(range_of(self._path(take), self._path(again)), self._least_range)
+        compared = Compared(again, gap, scale)
         return next(self._finding("not_repeatable", [compared], take), None)
 
     def _faults(self, all_agree: bool) -> Iterator[Finding]:
@@ -111,7 +119,7 @@ class Experiments:
             if cause == "per_frame":
                 return
         elif all_agree and not losing:
-            yield from self._finding("step_size", list(filter(self._is_past_its_steps, uneven[1:])))
+            yield from self._finding("step_size", list(filter(self._is_past_its_steps, uneven)))
         yield from self._finding("lost_time", losing)
 
     def _losing_time(self, uneven: Sequence[Compared]) -> list[Compared]:
@@ -124,7 +132,14 @@ class Experiments:
             heeds = (self._heed(compared.take, it) for it in self._trial.signals)
             losing += [compared] * any(it.ignores for it in heeds)
         # A signal that ignores the length of every frame is not losing time. It never had any.
-        return losing if losing and self._heed(self._steady[-1]).change > 0 else []
+        if not (losing and self._notices_short_frames()):
+            return []
+        return [it for it in parted if it in losing]
+
+    def _notices_short_frames(self) -> bool:
+        fastest = self._steady[-1]
+        is_capped = self._trial.played(self._trial.cut(fastest, _STEADY_KEPT)).capped_s > 0
+        return is_capped or self._heed(fastest).change > 0
 
     def _heed(self, take: Take, signal: str = "") -> Heed:
         cut = self._trial.cut(take, _STEADY_KEPT if take in self._steady else _STALL_KEPT)
@@ -133,13 +148,12 @@ class Experiments:
     def _acts_per_frame(self, slower: Sequence[Compared]) -> bool:
         """Such logic acts at every rate, so most of them must show it. One that a frame cap made
         the same as the fastest is no evidence."""
-        most_frames = self._trial.played(self._steady[-1]).frames
         parted = [it for it in slower if it.share > self._tolerance]
         end_s = min(it.gap.first_over(self._tolerance * it.range) for it in parted) + _HORIZON_S
         votes = [
             self._is_past_its_steps(it, end_s)
             for it in slower
-            if self._trial.played(it.take).frames < 0.95 * most_frames or it in parted
+            if not self._trial.played(it.take).capped_s
         ]
         return sum(votes) > len(votes) / 2
 
@@ -151,6 +165,24 @@ class Experiments:
             frames_of_travel(path, reference) > MOST_FRAMES_OF_TRAVEL
         )
 
+    def _lost_value(self) -> Iterator[Finding]:
+        """If it has no value under some clocks, at a time when it has one under another."""
+        takes = [*self._steady, *self._trial.clocks.uneven]
+        ends_s = {it: self._path(it).ends_s for it in takes}
+        last_s = max(min(ends_s[it], self._path(it).times_s[-1]) for it in self._steady)
+        slack_s = MOST_FRAMES_OF_TRAVEL * self._steady[0].longest_s
+        if early := [it for it in takes if ends_s[it] < last_s - slack_s - it.longest_s]:
+            error = self._trial.played(early[0]).watch_errors.get(self._signal)
+            yield Finding(
+                self._trial.move.name,
+                self._signal,
+                "watch_failed" if error else "diverged",
+                early[0].condition,
+                first_parts_s=round(ends_s[early[0]], 6),
+                detail=error or "it is no longer a finite number",
+                conditions=[it.condition for it in early],
+            )
+
     def _input_timing(self) -> Iterator[Finding]:
         if self._trial.move.script:
             reference, *others = self._trial.between_frames
@@ -161,7 +193,7 @@ class Experiments:
         found = []
         for take in (it for it in self._steady if it.longest_s < 1 / _SLOWEST_JUDDER_FPS):
             played, scale = self._trial.played(take), self._slower[0].range
-            if self._signal in played.shown and played.frames == len(take.frames_s):
+            if self._signal in played.shown and not played.capped_s:
                 shown = SignalPath(played.times_s, played.shown[self._signal])
                 if gap := unevenness_of(shown, max(_LEAST_JUDDER * scale, self._rounding)):
                     found.append((Compared(take, gap, scale), shown))

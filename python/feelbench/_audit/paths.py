@@ -23,8 +23,19 @@ class SignalPath(NamedTuple):
 
     @property
     def range(self) -> float:
-        known = self.values[np.isfinite(self.values)]
-        return float(np.ptp(known)) if known.size else 0.0
+        return range_of(self)
+
+    @property
+    def peak_speed(self) -> float:
+        speeds = _without_jumps(np.diff(self.values) / np.diff(self.times_s))
+        return float(abs(speeds).max(initial=0))
+
+    @property
+    def ends_s(self) -> float:
+        """When it first has no value, after having had one. Infinite if it never loses it."""
+        is_known = np.isfinite(self.values)
+        is_lost = ~is_known & np.logical_or.accumulate(is_known)
+        return float(self.times_s[is_lost].min(initial=np.inf))
 
     def until(self, end_s: float) -> "SignalPath":
         count = np.searchsorted(self.times_s, end_s + 1e-9)
@@ -37,6 +48,12 @@ class SignalPath(NamedTuple):
         """For each value, the longer of its frame and the one before."""
         lengths_s = np.diff(self.times_s, prepend=[0, 0])
         return np.maximum(lengths_s[1:], lengths_s[:-1])
+
+
+def range_of(*paths: SignalPath) -> float:
+    values = np.concatenate([it.values for it in paths])
+    known = values[np.isfinite(values)]
+    return float(np.ptp(known)) if known.size else 0.0
 
 
 @dataclass(frozen=True)
@@ -56,11 +73,12 @@ class Gap:
         return float(self.times_s[(is_over if is_over.any() else self.distances).argmax()])
 
 
-def gap_of(path: SignalPath, reference: SignalPath, frames: float = 1) -> Gap:
-    """The distance from each value to the nearest that the reference has within so many frames."""
+def gap_of(path: SignalPath, reference: SignalPath, frames: float = 1, more_s: float = 0) -> Gap:
+    """The distance from each value to the nearest that the reference has within so many frames,
+    and that much more time."""
     if min(len(path.values), len(reference.values)) < 2:
         return Gap(np.zeros(1), np.zeros(1))
-    slack_s = frames * path.frames_s()
+    slack_s = frames * path.frames_s() + more_s
     is_covered = path.times_s + slack_s <= reference.times_s[-1] + 1e-9
     times_s, values, slack_s = (it[is_covered] for it in (*path, slack_s))
     ends = np.array([reference.at(times_s - slack_s), reference.at(times_s + slack_s)])
@@ -81,7 +99,7 @@ def gap_by_frame(path: SignalPath, other: SignalPath) -> Gap:
 
 
 def frames_of_travel(path: SignalPath, reference: SignalPath) -> float:
-    """The widest gap, over what the signal moves at its peak speed in one of the path's frames.
+    """The widest gap, over what the signal moves at its peak speed in the path's longest frame.
 
     It is the slower of the two peaks that counts, since logic that acts once a frame makes the
     other one fast. That frame counts only as far as it is longer than the reference's.
@@ -89,7 +107,8 @@ def frames_of_travel(path: SignalPath, reference: SignalPath) -> float:
     path = path.until(reference.times_s[-1])
     beside = reference.at(path.times_s)
     travel = min(_peak_move(path.values), _peak_move(beside))
-    travel *= 1 - np.median(reference.frames_s()) / np.median(path.frames_s())
+    frames_s = path.frames_s()
+    travel *= (frames_s.max() - np.median(reference.frames_s())) / np.median(frames_s)
     gap = float(_known(abs(path.values - beside)).max())
     return gap / max(travel, 1e-12)
 

@@ -11,7 +11,6 @@ from feelbench import _native
 from feelbench._audit.clocks import LEAD_IN_S, Take
 from feelbench._audit.subject import Played, Subject
 from feelbench._core.arguments import text_of
-from feelbench._core.engines import engines
 from feelbench._core.notices import tell_about
 from feelbench._games.game import Event, GameError
 from feelbench._games.moves import LONGEST_MOVE_S, USUAL_MOVE_S, Move
@@ -41,7 +40,9 @@ class ScenarioSubject(Subject):
             raise ValueError(f"{self.name} has no observations, so an audit has nothing to compare")
         metadata = self._narrow_to_one_episode()
         self._engine = metadata["parameters"]["engine"]
-        self.other_engines = [it for it in engines() if it != self._engine and self._runs_on(it)]
+        self.other_engines = [
+            it for it in builder.engines() if it != self._engine and self._runs_on(it)
+        ]
         self.moves = [self._checked(it) for it in moves] or self._own_moves(metadata)
         builder.remove_players()
         builder.trace_by("frames")
@@ -62,7 +63,7 @@ class ScenarioSubject(Subject):
             times_s=trace["t_s"] - LEAD_IN_S,
             signals={name: trace[name] for name in self.units},
             shown={name: trace[it] for name, it in self._shown_columns() if it in trace},
-            frames=len(take.frames_s),
+            frames=len(trace["t_s"]),
             failure=GameError(status, "a force or a state ran away")
             if status == "diverged"
             else None,
@@ -121,6 +122,8 @@ class ScenarioSubject(Subject):
             taken = self._seats[int(seat)]
             script.append(Event(at_s, taken["actions"][int(action)]["name"], value, taken["name"]))
         duration_s = metadata["parameters"]["duration_s"]
+        if not script and self._builder.is_recording():
+            warnings.warn("the recording holds no input, so each action is tried", stacklevel=5)
         if not script:
             return list(self._usual_moves()) or [Move("idle", min(duration_s, USUAL_MOVE_S), ())]
         name = "recording" if self._builder.is_recording() else "script"

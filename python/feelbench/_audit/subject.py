@@ -25,6 +25,11 @@ class Played:
     failure: GameError | None = None
     watch_errors: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def capped_s(self) -> float:
+        """The mean length of its own frames if it held some back, and otherwise 0."""
+        return float(self.times_s[-1] / self.frames) if 0 < self.frames < len(self.times_s) else 0
+
     def path(self, signal: str) -> SignalPath:
         return SignalPath(self.times_s, self.signals[signal])
 

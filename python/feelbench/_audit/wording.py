@@ -8,7 +8,7 @@ from feelbench._audit.findings import Finding
 from feelbench._core.engines import ENGINE_TITLES
 
 _MOST_NAMED = 4
-_MOST_LINES = {"FAULT": 6, "accepted": 1, "note": 1}
+_MOST_LINES = {"BROKE": 6, "FAULT": 6, "accepted": 1, "note": 1}
 """For each cause. The table and the page have the rest."""
 
 
@@ -21,7 +21,7 @@ def listed(words: Sequence[str], most: int = 100) -> str:
 def where(conditions: Sequence[str]) -> str:
     """Such as "at 20 and 30 fps, and with stalls"."""
     rates = sorted((it[:-4] for it in conditions if it.endswith(" fps")), key=_as_number)
-    others = [it for it in conditions if not it.endswith(" fps")]
+    others = sorted((it for it in conditions if not it.endswith(" fps")), reverse=True)
     word = "on" if set(others) <= set(ENGINE_TITLES) else "with"
     titles = listed([ENGINE_TITLES.get(it, it) for it in others])
     places = [f"at {listed(rates)} fps"] * bool(rates) + [f"{word} {titles}"] * bool(others)
@@ -39,7 +39,7 @@ def amount(value: float, unit: str) -> str:
 def sentence(finding: Finding, unit: str) -> str:
     """What a row says, apart from its move."""
     if finding.cause and finding.cause not in CAUSES:
-        subject = f"the watch {finding.signal} failed: " * bool(finding.signal)
+        subject = f"{finding.signal} has no value: " * bool(finding.signal)
         return f"{where(finding.conditions)}, {subject}{finding.detail}"
     gap = f"{amount(finding.gap, unit)} ({finding.share:.1%} of its range)".replace(".0%", "%")
     if not finding.cause:
@@ -52,7 +52,9 @@ def sentence(finding: Finding, unit: str) -> str:
 
 
 def standing(finding: Finding) -> str:
-    return "FAULT" if finding.fails else "accepted" if finding.is_accepted else "note"
+    if finding.fails:
+        return "FAULT" if finding.cause in CAUSES else "BROKE"
+    return "accepted" if finding.is_accepted else "note"
 
 
 def grouped(findings: Sequence[Finding]) -> dict[tuple[str, str], list[list[Finding]]]:
@@ -68,7 +70,8 @@ def grouped(findings: Sequence[Finding]) -> dict[tuple[str, str], list[list[Find
 def verdict(findings: Sequence[Finding]) -> str:
     counts = Counter(key[0] for key, faults in grouped(findings).items() for _ in faults)
     moves, signals = ({getattr(it, key) for it in findings} - {""} for key in ("move", "signal"))
-    faults = _counted(counts["FAULT"], "fault") if counts["FAULT"] else "No fault"
+    nouns = {"FAULT": "fault", "BROKE": "breakdown"}
+    faults = listed([_counted(counts[it], nouns[it]) for it in nouns if counts[it]]) or "No fault"
     accepted = f", and {counts['accepted']} accepted" * bool(counts["accepted"])
     measured = f" and {_counted(len(signals), 'signal')}" * bool(signals)
     return f"{faults} in {_counted(len(moves), 'move')}{measured}{accepted}."

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from feelbench._games.files import version_of
@@ -30,7 +30,10 @@ def _game_in(section: Section, folder: Path) -> Game:
             'pygame script. For a program that speaks the protocol, set kind = "process"'
         )
     kind = one_of("kind of game", kind, list(FRAMEWORKS))
-    root, main = FRAMEWORKS[kind].locate(path, section.text("main"))
+    main = section.text("main")
+    if Path(main).is_absolute() or ".." in Path(main).parts:
+        raise ValueError(f"main must be a path inside the game's folder, not '{main}'")
+    root, main = FRAMEWORKS[kind].locate(path, main)
     runtime = section.text("runtime")
     return Game(
         kind=kind,
@@ -78,36 +81,51 @@ def _watches(section: Section) -> dict[str, str]:
     return {name: _expression(section, name) for name in section.entries}
 
 
-def game_file_text(game: Game, moves: Sequence[Move], folder: Path) -> str:
-    """For a file in that folder."""
+def game_file_text(game: Game, moves: Sequence[Move], kept: Section, folder: Path) -> str:
+    """For a file in that folder. `kept` is the user's file, whose other keys carry over."""
     is_near = os.path.commonpath([game.root, folder.absolute()]) != os.sep
-    values = {
+    path = os.path.relpath(game.root.resolve(), folder.resolve()) if is_near else str(game.root)
+    table = {
         "kind": game.kind,
-        "path": os.path.relpath(game.root.resolve(), folder.resolve()) if is_near else game.root,
-        "main": game.main,
+        "path": path,
+        "main": game.main * game.root.is_dir(),
+        "args": list(game.args),
         "runtime": game.runtime,
+        "draw": game.draw,
+        "timeout_s": game.timeout_s * (game.timeout_s != Game.timeout_s),
+        "setup": _script_of(game.setup),
         "ready": game.ready,
     }
-    lines = ["[game]", *(f"{key} = {_quoted(it)}" for key, it in values.items() if it)]
-    lines += [f"args = [{', '.join(map(_quoted, game.args))}]"] * bool(game.args)
-    lines += ["draw = true"] * game.draw
-    lines += [f"timeout_s = {game.timeout_s:g}"] * (game.timeout_s != Game.timeout_s)
-    lines += [f"setup = {_script_text(game.setup)}"] * bool(game.setup)
-    lines += ["", "[game.watch]", *(f"{key} = {_quoted(it)}" for key, it in game.watch.items())]
-    for move in moves:
-        lines += ["", "[[move]]", f"name = {_quoted(move.name)}"]
-        lines += [f"duration_s = {move.duration_s:g}", f"script = {_script_text(move.script)}"]
-    return "\n".join(["format_version = 1", "", *lines, ""])
+    others = {key: it for key, it in kept.entries.items() if key not in ("game", "move", "script")}
+    parts = [
+        _lines_of({"format_version": 1} | others),
+        "[game]\n" + _lines_of({key: it for key, it in table.items() if it}),
+        "[game.watch]\n" + _lines_of(game.watch),
+        *("[[move]]\n" + _lines_of(vars(it) | {"script": _script_of(it.script)}) for it in moves),
+    ]
+    return "\n".join(parts)
 
 
-def _script_text(script: Sequence[Event]) -> str:
-    keys = (it.name if re.fullmatch(r"[a-z0-9_]+", it.name) else _quoted(it.name) for it in script)
-    events = (
-        f"{{ at_s = {it.at_s:g}, {key} = {it.value:g} }}"
-        for it, key in zip(script, keys, strict=True)
+def _script_of(script: Sequence[Event]) -> list[dict[str, float]]:
+    return [{"at_s": it.at_s, it.name: it.value} for it in script]
+
+
+def _lines_of(table: Mapping[str, object]) -> str:
+    return "".join(f"{_pair_of(key, it)}\n" for key, it in table.items())
+
+
+def _pair_of(key: str, value: object) -> str:
+    return f"{key if re.fullmatch('[a-z0-9_]+', key) else _toml_of(key)} = {_toml_of(value)}"
+
+
+def _toml_of(value: object) -> str:
+    """On one line, as a script reads best."""
+    if isinstance(value, dict):
+        return f"{{ {', '.join(_pair_of(key, it) for key, it in value.items())} }}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_toml_of, value))}]"
+    return (
+        f"{value:.12g}"
+        if isinstance(value, float)
+        else json.dumps(value, ensure_ascii=False, default=str)
     )
-    return f"[{', '.join(events)}]"
-
-
-def _quoted(text: object) -> str:
-    return json.dumps(str(text), ensure_ascii=False)

@@ -86,7 +86,7 @@ class GameScenario(Scenario):
         errors = self._playing.watch_errors if self._playing else {}
         texts = [self._failure, *(f"the watch {name} failed: {it}" for name, it in errors.items())]
         is_blind = any(getattr(self, f"{it}_min") is None for it in self.spec.game.watch)
-        text = "; ".join(filter(None, texts)) or "a watch gave no number" * is_blind
+        text = "; ".join(filter(None, texts))
         one_line = text.replace(":\n", ": ", 1).replace("\n", " | ")
         return bool(self._failure) or is_blind, one_line, int.from_bytes(self._hash.digest())
 
@@ -95,6 +95,8 @@ class GameScenario(Scenario):
         self._hash.update(struct.pack(f"d{len(values)}d", frame_s, *values))
         for name, value in zip(self.spec.game.watch, values, strict=True):
             metrics[f"{name}_end"] = value
+            if frame_s and not math.isfinite(value):
+                playing.watch_errors.setdefault(name, f"it gave {value}")
             if not math.isnan(value):
                 low, high = metrics[f"{name}_min"], metrics[f"{name}_max"]
                 metrics[f"{name}_min"] = value if low is None else min(low, value)

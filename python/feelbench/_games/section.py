@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -39,7 +40,7 @@ class Section:
 
     def text(self, key: str, default: str = "") -> str:
         value = self.entries.get(key, default)
-        if not isinstance(value, str) or not value.replace("\t", " ").isprintable():
+        if not isinstance(value, str) or re.search(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]", value):
             raise ValueError(f"{key} in {self.title} must be a line of text in quotes")
         return value.strip()
 

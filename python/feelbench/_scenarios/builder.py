@@ -61,6 +61,10 @@ class SweepBuilder(_native.SweepBuilder):
         described: dict[str, Any] = json.loads(self.describe())
         return described
 
+    def engines(self) -> list[str]:
+        """Those that it may be asked for. A game has only its own."""
+        return list(self._declared("engine")["choices"])
+
     def metadata(self) -> dict[str, Any]:
         """What its table of episodes would have. This checks every point."""
         found: dict[str, Any] = json.loads(_native.Plan(self).metadata())

@@ -33,7 +33,7 @@ class Columns:
         units = {it["name"]: it.get("unit", "") for it in declared}
         named = table.attrs.get("parameters") or [it["name"] for it in known["parameters"]]
         parameters = [it for it in named if it in table] if named else _leading_columns(table)
-        others = [it for it in _measure_columns(table) if it not in parameters]
+        others = [it for it in measure_columns(table) if it not in parameters]
         if "seed" in table or "count" not in table:
             # A column that only seemed to be a parameter can still be asked for.
             others += [] if named else parameters[1:]
@@ -44,7 +44,7 @@ class Columns:
         return cls(parameters, metrics, units)
 
 
-def _measure_columns(table: pd.DataFrame) -> list[str]:
+def measure_columns(table: pd.DataFrame) -> list[str]:
     """A game's `failure` is text, and follows the hash. A metric of that name would precede it."""
     pairs = itertools.pairwise(["", *table.columns])
     return [it for before, it in pairs if it not in _NEITHER and (before, it) != _FAILURE]

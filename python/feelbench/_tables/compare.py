@@ -12,10 +12,10 @@ from feelbench._core.arguments import StrPath
 from feelbench._core.statistics import margin_of
 from feelbench._scenarios.catalogue import describe, scenarios
 from feelbench._scenarios.players import names_in
+from feelbench._tables.columns import measure_columns
 from feelbench._tables.reading import check_numbers, check_rows, load_results
 
 MOST_SIDES = 100
-_NOT_METRICS = ("scenario", "seed", "state_hash")
 
 
 def compare(
@@ -86,8 +86,7 @@ def _against(
 ) -> pd.DataFrame:
     """`whose` names the other side in a message, if there are several."""
     pairs = _paired(base, other, keys, whose)
-    others = (*parameters, *_NOT_METRICS)
-    shared = [name for name in base.columns if name in other and name not in others]
+    shared = [name for name in measure_columns(base) if name in other and name not in parameters]
     chosen = [metrics] if isinstance(metrics, str) else metrics or shared
     chosen = [shared[_native.find_name("metric", it.encode(), shared)] for it in chosen]
     for table in (base, other):

@@ -14,7 +14,6 @@ from tqdm import tqdm
 
 from feelbench import _native
 from feelbench._core.arguments import StrPath, text_of
-from feelbench._core.engines import engines
 from feelbench._core.extras import require
 from feelbench._core.notices import tell_about
 from feelbench._core.output import output
@@ -97,7 +96,7 @@ class _TargetFile:
         self._document = _lowered(tomllib.loads(self.path.read_text("utf-8-sig")))
         self._document |= {key: _lowered(self._document.get(key, {})) for key in ("set", "sweep")}
         named = "engine" in self._document["set"] | self._document["sweep"]
-        self._grid = {} if named else {"engine": engines()}
+        self._grid = {} if named else {"engine": builder.engines()}
         metadata = builder.metadata()
         self._seeds, self._first_seed = metadata["seeds"], metadata["first_seed"]
 
