@@ -327,10 +327,14 @@ def audits() -> str:
     }
     wholes = [[label, f"{number(found['audit_s'][it])} s"] for it, label in labels.items()]
     frames = [
-        [title, f"{number(it['own_ms'])} ms", ratio(it["ratio"])]
+        [
+            title,
+            f"{number(it['one_core']['own_ms'])} ms",
+            *(ratio(on["ratio"]) for on in it.values()),
+        ]
         for title, it in zip(("LÖVE", "pygame", "Godot 3"), found["frame"].values(), strict=True)
     ]
-    header = ["Framework", "The game's own work in a frame", "A driven frame, against that"]
+    header = ["Framework", "A frame's own work", "Driven, on one core", "With a core to spare"]
     return _measured_on("audit", f"{table(['Audit', 'Time'], wholes)}\n\n{table(header, frames)}")
 
 

@@ -3,6 +3,7 @@
 The peer of a frame is the same work, done in a few long frames of the same game.
 """
 
+import functools
 import statistics
 import subprocess
 import tempfile
@@ -10,10 +11,10 @@ from pathlib import Path
 
 import feelbench as fb
 from checkout import PROGRAM, ROOT, public_data, write_results
-from speed.measuring import quartiles, seconds_for
+from speed.measuring import on_one_core, quartiles, seconds_for
 
-ROUNDS = 7
-FRAMES, FEW_FRAMES = 2000, 20
+ROUNDS = 5
+FRAMES, FEW_FRAMES = 1000, 10
 FRAME_S = 0.001
 
 _CONTROLLERS = ROOT / "python" / "tests" / "controllers"
@@ -65,8 +66,11 @@ def _frame_cost(folder: Path, kind: str) -> dict[str, object]:
         return seconds_for(lambda: fb.run(file, duration_s=frames / 60))
 
     start_s = statistics.median(played_s(0, FEW_FRAMES) for _ in range(5))
-    trial_turns = 200_000
-    turns = FRAME_S * trial_turns * FEW_FRAMES / (played_s(trial_turns, FEW_FRAMES) - start_s)
+    turns = 2000.0
+    for _ in range(3):
+        turns *= (
+            FRAME_S * FRAMES / (played_s(turns * FRAMES / (FEW_FRAMES + 2), FEW_FRAMES) - start_s)
+        )
     own_s, ratios = [], []
     for _ in range(ROUNDS):
         # Each run has a frame of set-up, and one more for the first being cut short.
@@ -76,10 +80,16 @@ def _frame_cost(folder: Path, kind: str) -> dict[str, object]:
     return {"own_ms": round(1000 * statistics.median(own_s), 2), "ratio": quartiles(ratios)}
 
 
+def _frame_costs(folder: Path, kind: str) -> dict[str, object]:
+    """With a core to spare, each side of the protocol must wake the other's."""
+    measure = functools.partial(_frame_cost, folder, kind)
+    return {"one_core": on_one_core(measure), "spare_core": measure()}
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        frames = {it: _frame_cost(folder, it) for it in ("love", "pygame", "godot")}
+        frames = {it: _frame_costs(folder, it) for it in ("love", "pygame", "godot")}
         write_results("speed/audit", {"audit_s": _audits_s(folder), "frame": frames})
 
 

@@ -92,8 +92,7 @@ def test_a_capture_shows_a_cap_that_is_longer_than_the_usual_stall():
 
 def test_a_speed_that_is_kept_as_a_move_per_frame_fails_only_when_frames_are_uneven():
     found = faults(Slider, params={"way": "verlet"}, move="go_hold")
-    assert found["cause"].item() == "step_size"
-    assert "with stalls and jitter" in found["detail"].item()
+    assert found[["cause", "condition"]].values.tolist() == [["lost_time", "stalls"]]
 
 
 def test_a_clock_under_which_it_diverges_is_a_fault_and_the_others_are_still_compared():

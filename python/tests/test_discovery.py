@@ -4,8 +4,8 @@ import tomllib
 import pytest
 from driving import GAMES, game_at, love_game, needs_love, needs_pygame, play
 
-from feelbench._games import discovery
-from feelbench._games.discovery import discover
+from feelbench._games.discovery import search
+from feelbench._games.discovery.search import discover
 from feelbench._games.game import GameError
 
 pytestmark = needs_love
@@ -20,7 +20,7 @@ STEERING = """
 @pytest.fixture
 def _arrows_only(monkeypatch):
     """Each key that is tried starts the game again."""
-    monkeypatch.setattr(discovery, "USUAL_KEYS", ("right", "left", "up", "down"))
+    monkeypatch.setattr(search, "USUAL_KEYS", ("right", "left", "up", "down"))
 
 
 arrows_only = pytest.mark.usefixtures("_arrows_only")
@@ -47,7 +47,7 @@ def test_a_runner_is_told_from_its_followers_once_it_has_landed():
 
 @needs_pygame
 def test_a_sprites_float_position_is_preferred_to_its_rect(monkeypatch):
-    monkeypatch.setattr(discovery, "USUAL_KEYS", ("d", "w"))
+    monkeypatch.setattr(search, "USUAL_KEYS", ("d", "w"))
     game, moves = discover(game_at(GAMES / "pygame_walker"))
     assert game.watch == {it: f"self.sprites.sprites()[0].place.{it}" for it in "xy"}
     assert not game.setup
@@ -79,7 +79,7 @@ def test_a_title_screen_is_passed():
 
 
 def test_scenery_that_space_sets_off_from_a_second_menu_is_not_the_player(monkeypatch):
-    monkeypatch.setattr(discovery, "USUAL_KEYS", ("right", "left", "space"))
+    monkeypatch.setattr(search, "USUAL_KEYS", ("right", "left", "space"))
     source = """
         screen, tide, hero = 0, 0, { x = 0 }
         function love.keypressed(key)
@@ -93,7 +93,7 @@ def test_scenery_that_space_sets_off_from_a_second_menu_is_not_the_player(monkey
 
 
 def test_a_player_that_would_fall_to_its_death_is_found_in_a_short_run(monkeypatch):
-    monkeypatch.setattr(discovery, "USUAL_KEYS", ("space",))
+    monkeypatch.setattr(search, "USUAL_KEYS", ("space",))
     source = """
         bird = { y = 0, speed = 0 }
         function love.keypressed(key) bird.speed = key == "space" and -200 or bird.speed end

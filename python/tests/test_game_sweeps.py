@@ -33,6 +33,8 @@ for word, *rest in map(str.split, told):
         if keys.get("hang"):
             open(sys.argv[1], "a").write(f"{os.getpid()} {os.getcwd()}\\n")
             time.sleep(100)
+        if keys.pop("pause", 0):
+            print("busy 0.3", file=out)
         for index, name in enumerate(watches):
             if name not in globals():
                 print("error", index, name, "is not defined", file=out)
@@ -41,6 +43,7 @@ for word, *rest in map(str.split, told):
 MOVES = {
     "run": "{ at_s = 0, x = 1 }",
     "jump": "{ at_s = 0.2, return = 1 }, { at_s = 0.4, return = 0 }",
+    "pause": "{ at_s = 0, pause = 1 }, { at_s = 0.5, return = 1 }",
     "crash": "{ at_s = 0, x = 1 }, { at_s = 0.5, crash = 1 }",
     "hang": "{ at_s = 0.2, hang = 1 }",
 }
@@ -121,6 +124,11 @@ def test_an_audit_goes_on_past_a_crash_and_a_hang():
     assert faults["cause"].to_dict() == {"crash": "crashed", "hang": "hung", "jump": "per_frame"}
     assert faults.loc["crash", "detail"].startswith("at 20 fps, and with stalls, the game crashed")
     assert len(Path("hung.txt").read_text().splitlines()) == 1
+
+
+def test_one_sleep_is_not_taken_for_a_frame_cap():
+    table = fb.audit(game_file("pause"))
+    assert table.loc[table["fails"], "cause"].tolist() == ["per_frame"]
 
 
 def test_a_game_that_never_runs_does_not_pass_by_being_accepted():

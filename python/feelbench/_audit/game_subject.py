@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from feelbench._audit.clocks import LEAD_IN_S, Take
+from feelbench._audit.clocks import LEAD_IN_S, Floats, Take
 from feelbench._audit.subject import Played, Subject
 from feelbench._games.game import Game, GameError
 from feelbench._games.moves import Move
 from feelbench._games.playthrough import Playthrough, playthrough
+
+_MOST_PAUSES = 2
 
 
 class GameSubject(Subject):
@@ -31,16 +33,25 @@ class GameSubject(Subject):
                 _play_into(rows, take, playing, check)
         except GameError as error:
             failure = error
-        columns = np.array(rows).reshape(len(rows), len(self.units)).T
+        frames, *columns = np.array(rows).reshape(len(rows), 1 + len(self.units)).T
         signals = dict(zip(self.units, columns, strict=True))
+        times_s = np.cumsum(take.frames_s[: len(rows)]) - LEAD_IN_S
         return Played(
-            times_s=np.cumsum(take.frames_s[: len(rows)]) - LEAD_IN_S,
+            times_s=times_s,
             signals=signals,
             shown=signals,
-            frames=playing.frames if playing else 0,
+            capped_s=_capped_s(times_s, frames),
             failure=failure,
             watch_errors=playing.watch_errors if playing else {},
         )
+
+
+def _capped_s(times_s: Floats, frames: Floats) -> float:
+    """From the count of the frames that it had run by each time. A pause or two is no cap."""
+    ran = np.flatnonzero(np.diff(frames))
+    if np.count_nonzero(np.diff(ran) > 1) <= _MOST_PAUSES:
+        return 0
+    return float(np.median(np.diff(times_s[ran + 1])))
 
 
 def _play_into(
@@ -53,5 +64,5 @@ def _play_into(
             event = waiting.pop()
             playing.set_key(event.name, event.value)
         playing.play_frame(frame_s)
-        rows.append(playing.values)
+        rows.append([playing.frames, *playing.values])
         start_s += frame_s

@@ -63,7 +63,6 @@ class ScenarioSubject(Subject):
             times_s=trace["t_s"] - LEAD_IN_S,
             signals={name: trace[name] for name in self.units},
             shown={name: trace[it] for name, it in self._shown_columns() if it in trace},
-            frames=len(trace["t_s"]),
             failure=GameError(status, "a force or a state ran away")
             if status == "diverged"
             else None,

@@ -20,15 +20,10 @@ class Played:
     signals: Mapping[str, Floats]
     shown: Mapping[str, Floats]
     """Those that are displayed, as they are displayed."""
-    frames: int
-    """How many it ran. A game that caps its rate runs fewer than it is offered."""
+    capped_s: float = 0
+    """The length of the frames that a game ran, if its cap held others back."""
     failure: GameError | None = None
     watch_errors: Mapping[str, str] = field(default_factory=dict)
-
-    @property
-    def capped_s(self) -> float:
-        """The mean length of its own frames if it held some back, and otherwise 0."""
-        return float(self.times_s[-1] / self.frames) if 0 < self.frames < len(self.times_s) else 0
 
     def path(self, signal: str) -> SignalPath:
         return SignalPath(self.times_s, self.signals[signal])

@@ -15,7 +15,7 @@ from feelbench._audit.game_subject import GameSubject
 from feelbench._audit.scenario_subject import ScenarioSubject
 from feelbench._audit.subject import Subject
 from feelbench._core.output import write_file
-from feelbench._games.discovery import discover
+from feelbench._games.discovery.search import discover
 from feelbench._games.frameworks import FRAMEWORKS, kind_of
 from feelbench._games.game import Game, GameError, program_named
 from feelbench._games.game_file import game_at, read_game

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from feelbench._games import vocabulary
-from feelbench._games.probes import PRESS_S, RELEASE_SHARE, Array, Response, frame_at
+from feelbench._games.discovery import vocabulary
+from feelbench._games.discovery.probes import PRESS_S, RELEASE_SHARE, Array, Response, frame_at
 
 _LONGEST_DELAY_S = 0.6
 """What responds later than this is something that the player has run into."""

@@ -1,4 +1,4 @@
-"""Finds a game's player and its moves, for an audit that is given only a folder.
+"""Tries openings and keys until a player responds.
 
 Runs repeat, so the numbers that differ between an idle run and one with a key held are the
 player's.
@@ -13,12 +13,12 @@ from typing import NamedTuple, NoReturn
 
 import numpy as np
 
-from feelbench._games import vocabulary
+from feelbench._games.discovery import vocabulary
+from feelbench._games.discovery.player import Player, find_player
+from feelbench._games.discovery.probes import Prober
 from feelbench._games.game import Event, Game, GameError
 from feelbench._games.moves import USUAL_MOVE_S, Move
-from feelbench._games.player import Player, find_player
 from feelbench._games.playthrough import playthrough
-from feelbench._games.probes import Prober
 
 USUAL_KEYS = ("right", "d", "space", "up", "left", "a", "w", "down", "s", "z", "x", "c", "lshift")
 

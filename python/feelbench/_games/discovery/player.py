@@ -6,12 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from feelbench._games import vocabulary
-from feelbench._games.game import Event
-from feelbench._games.moves import Move
-from feelbench._games.playthrough import SETUP_FRAME_S
-from feelbench._games.position import position_among
-from feelbench._games.probes import (
+from feelbench._games.discovery import vocabulary
+from feelbench._games.discovery.position import position_among
+from feelbench._games.discovery.probes import (
     PRESS_S,
     RELEASE_SHARE,
     Array,
@@ -19,6 +16,9 @@ from feelbench._games.probes import (
     Response,
     frame_at,
 )
+from feelbench._games.game import Event
+from feelbench._games.moves import Move
+from feelbench._games.playthrough import SETUP_FRAME_S
 
 MOST_MOVES = 6
 

@@ -1,0 +1,1 @@
+"""Finds the player and the moves of a game that has no file yet."""
