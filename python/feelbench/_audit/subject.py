@@ -20,8 +20,8 @@ class Played:
     signals: Mapping[str, Floats]
     shown: Mapping[str, Floats]
     """Those that are displayed, as they are displayed."""
-    frames: int
-    """How many it ran. A game that caps its rate runs fewer than it is offered."""
+    capped_s: float = 0
+    """The length of the frames that a game ran, if its cap held others back."""
     failure: GameError | None = None
     watch_errors: Mapping[str, str] = field(default_factory=dict)
 
