@@ -58,6 +58,7 @@ nav:
       - scenarios/movement.md
       - scenarios/swords.md
       - scenarios/duels.md
+      - scenarios/matches.md
       - scenarios/tops.md
       - scenarios/arenas.md
       - scenarios/slices.md
@@ -101,6 +102,7 @@ nav:
           - reference/scenarios/ragdoll.md
           - reference/scenarios/biped.md
           - reference/scenarios/rope.md
+          - reference/scenarios/sword_match.md
       - reference/scenario-files.md
       - reference/results.md
       - reference/drivers.md

@@ -1,4 +1,4 @@
-"""The screenshots, and the film of the README's duel."""
+"""The screenshots, and the film of the README's match."""
 
 import subprocess
 from pathlib import Path
@@ -15,6 +15,7 @@ MOMENTS = {
     "rope": "--at 1.9",
     "sword_swing": "--at 0.25",
     "sword_clash": "--at 0.3",
+    "sword_match": "--at 5",
     "wall_ride": "--at 0.9",
     "top_battle": "--at 3",
     "slice": "--seed 3",
@@ -33,5 +34,5 @@ def photograph(folder: Path) -> None:
     for name in fb.scenarios():
         words = f"{name} {MOMENTS.get(name, '')} --size 640x360 --no-panels"
         screenshot(folder / f"view_{name}.png", words)
-    duel = fb.run("sword_duel", health=6)
-    duel.save_gif(folder / "duel.gif", start_s=max(0, duel.metrics["elapsed_s"] - 6))
+    match = fb.run("sword_match", left="blocker", rounds_to_win=1)
+    match.save_gif(folder / "match.gif", start_s=max(0, match.metrics["elapsed_s"] - 7))

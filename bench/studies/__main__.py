@@ -19,6 +19,7 @@ TOPICS = (
     "movement",
     "swords",
     "duels",
+    "matches",
     "tops",
     "normals",
     "slices",

@@ -86,11 +86,15 @@ class Search:
         """On fresh seeds, which all the points share."""
         self._next_seed += seeds
         params = self._rules | {"right_tactics": self.tactics()}
-        return fb.sweep("sword_match", points, params=params, seeds=seeds, first_seed=self._next_seed)
+        return fb.sweep(
+            "sword_match", points, params=params, seeds=seeds, first_seed=self._next_seed
+        )
 
     def _improve(self, move: str, sigma: float) -> None:
         bounds = np.tile([0.0, 1.0], (len(self._shares[move]), 1))
-        search = CMA(self._shares[move], sigma, bounds, seed=self._next_seed, population_size=CANDIDATES)
+        search = CMA(
+            self._shares[move], sigma, bounds, seed=self._next_seed, population_size=CANDIDATES
+        )
         rivals = [*(BOTS[it] for it in self._moves), "idle"]
         for _ in range(GENERATIONS):
             candidates = [search.ask() for _ in range(CANDIDATES)]
@@ -98,7 +102,9 @@ class Search:
             points = itertools.product([BOTS[move]], trees, rivals)
             table = self._played(pd.DataFrame(points, columns=["left", "tactics", "right"]), SEEDS)
             # A round that runs out of time counts as lost, so that no bot learns to stall.
-            leads = table["health_lead"].where(table["outcome"] != "timeout", -table["health_lead"].abs().max())
+            leads = table["health_lead"].where(
+                table["outcome"] != "timeout", -table["health_lead"].abs().max()
+            )
             means = leads.to_numpy().reshape(CANDIDATES, -1).mean(axis=1)
             search.tell(list(zip(candidates, -means, strict=True)))
         self._shares[move] = np.clip(search.mean, 0, 1)
@@ -114,7 +120,7 @@ class Search:
             rounds = table[(table["left"] == left) & (table["right"] == right)]
             gain = EXCHANGE_S * rounds["health_lead"].sum() / rounds["round_s"].sum()
             gains.loc[left, right], gains.loc[right, left] = gain, -gain
-        rows: list[list[float]] = gains.round(2).to_numpy().tolist()
+        rows: list[list[float]] = (gains.round(2) + 0.0).to_numpy().tolist()
         return rows
 
 

@@ -8,7 +8,9 @@ import pytest
 
 import feelbench as fb
 
-GRAVITY_M_S2 = {it["name"]: it["default"] for it in fb.describe("sword_match")["parameters"]}["gravity_m_s2"]
+GRAVITY_M_S2 = {it["name"]: it["default"] for it in fb.describe("sword_match")["parameters"]}[
+    "gravity_m_s2"
+]
 
 
 @pytest.fixture(params=fb.engines())
@@ -78,10 +80,14 @@ def test_a_lock_lasts_until_a_player_gives_way(play):
 
 
 @pytest.mark.parametrize("blades_meet_ground", [False, True])
-def test_the_hands_stay_out_of_ground_and_walls_and_the_blade_does_if_asked(play, blades_meet_ground):
+def test_the_hands_stay_out_of_ground_and_walls_and_the_blade_does_if_asked(
+    play, blades_meet_ground
+):
     script = [stick(0, 180), stick(0.3, 250), {"at_s": 0, "move": -1}, stick(1.5, 180)]
     arena = {"size_m": [8, 9]}
-    result = play(script, arena=arena, anchor_drop_m=1, blades_meet_ground=blades_meet_ground, fps=30)
+    result = play(
+        script, arena=arena, anchor_drop_m=1, blades_meet_ground=blades_meet_ground, fps=30
+    )
     assert result.metrics["hilt_depth_m"] <= 0.04 * blades_meet_ground  # Its tip can lever it in.
     trace = result.trace
     assert trace["left_hilt_y_m"][trace["t_s"] > 0.3].min() < 0.1
@@ -92,7 +98,9 @@ def test_the_hands_stay_out_of_ground_and_walls_and_the_blade_does_if_asked(play
 @pytest.mark.parametrize("shape", ["box", "capsule"])
 def test_a_body_has_its_size(play, shape):
     body = {"body_shape": shape, "body_width_m": 1.1, "body_height_m": 2}
-    last = play([{"at_s": 0, "move": -1}], arena={"size_m": [8, 9]}, recoil=0, **body).trace.iloc[-1]
+    last = play([{"at_s": 0, "move": -1}], arena={"size_m": [8, 9]}, recoil=0, **body).trace.iloc[
+        -1
+    ]
     assert (last["left_x_m"], last["left_y_m"]) == pytest.approx((-4 + 0.55, 1 + 0.03), abs=0.03)
 
 
@@ -108,7 +116,9 @@ def test_a_platform_lets_a_fighter_up_through_it_and_then_holds(play):
 
 def test_rounds_start_afresh_until_one_has_won_two(play):
     again = [it | {"at_s": it["at_s"] + 2.3} for it in SWING]
-    result = play([*SWING, stick(1.5, 30), stick(1.7, 110), *again], CLOSE_M, health=1, duration_s=9)
+    result = play(
+        [*SWING, stick(1.5, 30), stick(1.7, 110), *again], CLOSE_M, health=1, duration_s=9
+    )
     metrics, trace = result.metrics, result.trace
     assert (metrics["outcome"], metrics["rounds"], metrics["left_rounds"]) == ("left", 2, 2)
     assert metrics["duel_s"] == pytest.approx(2 * (metrics["round_s"] + 1.5), abs=0.02)

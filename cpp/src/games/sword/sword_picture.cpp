@@ -104,6 +104,9 @@ void draw_wielder(Vec2 middle_m, const Sword& sword, std::size_t seat, Canvas& c
   canvas.marks.emplace_back(
       Canvas::Line{{middle_m, sword.blade().hilt_m()}, kTunicColours[seat], kArmPx});
   canvas.seats.push_back(middle_m);
+  // Behind the wielder, where neither blade nor the rival's label comes.
+  canvas.marks.emplace_back(Canvas::Label{middle_m + Vec2{seat == 0 ? -0.55 : 0.55, -0.45},
+                                          fmt::format("weight x{:.1f}", sword.weight())});
 }
 
 Tracer tip_of(const Sword& sword, std::size_t seat) {

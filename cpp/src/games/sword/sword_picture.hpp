@@ -21,7 +21,7 @@ void draw_fighter(const Duellist& fighter, Vec2 rival_m, std::size_t seat, Canva
 /// A bar in that seat's top corner of the view, with a mark for each round that it has won.
 void draw_health(std::size_t seat, int health, int full, Canvas& canvas, int rounds_won = 0);
 
-/// One who holds a sword, but has no body in the world.
+/// One who holds a sword, but has no body in the world. A label gives the sword's weight.
 void draw_wielder(Vec2 middle_m, const Sword& sword, std::size_t seat, Canvas& canvas);
 
 Tracer tip_of(const Sword& sword, std::size_t seat);
