@@ -65,6 +65,7 @@ nav:
       - scenarios/runner.md
       - scenarios/robots.md
       - scenarios/ropes.md
+      - scenarios/caves.md
   - Findings:
       - findings/README.md
       - findings/games.md
@@ -103,6 +104,8 @@ nav:
           - reference/scenarios/biped.md
           - reference/scenarios/rope.md
           - reference/scenarios/sword_match.md
+          - reference/scenarios/grapple.md
+          - reference/scenarios/seeded_course.md
       - reference/scenario-files.md
       - reference/results.md
       - reference/drivers.md

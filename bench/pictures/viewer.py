@@ -12,6 +12,8 @@ MOMENTS = {
     "chase": "--at 4",
     "ragdoll": "--at 2",
     "biped": "--at 3.1",
+    "grapple": "--at 2.6",
+    "seeded_course": "--set difficulty=1 --seed 2 --at 11.3",
     "rope": "--at 1.9",
     "sword_swing": "--at 0.25",
     "sword_clash": "--at 0.3",

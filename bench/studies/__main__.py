@@ -17,6 +17,7 @@ TOPICS = (
     "display",
     "jump",
     "movement",
+    "levels",
     "swords",
     "duels",
     "matches",
@@ -26,6 +27,7 @@ TOPICS = (
     "runner",
     "robots",
     "ropes",
+    "caves",
     "learning",
     "games",
 )

@@ -16,8 +16,8 @@ feelbench_layer(core
 
 feelbench_layer(controllers
   SOURCES arguments.cpp celeste_jump.cpp exact_jump.cpp in_the_dark_jumps.cpp jump_law.cpp pid.cpp
-          rope_path.cpp smb_jump.cpp solid.cpp swing_weight.cpp sword_controller.cpp
-          sword_tuning.cpp wrapping_rope.cpp)
+          rope_drift.cpp rope_path.cpp rope_tension.cpp smb_jump.cpp solid.cpp swing_weight.cpp
+          sword_controller.cpp sword_tuning.cpp wrapping_rope.cpp)
 # A game links it alone, so it may need no library. It takes only inline functions from core.
 set_target_properties(feelbench_controllers PROPERTIES LINK_LIBRARIES "" INTERFACE_LINK_LIBRARIES "")
 target_include_directories(feelbench_controllers PRIVATE ${PROJECT_BINARY_DIR}/layers/core)
@@ -84,12 +84,15 @@ feelbench_layer(games ABOVE controllers scenario stroke terrain
           character/agility.cpp character/character.cpp
           character/character_skills.cpp character/feet.cpp
           character/figure.cpp character/footing.cpp
-          character/rolling.cpp
+          character/ray_fan.cpp character/rolling.cpp
           platformer/builtin_tracks.cpp platformer/chase.cpp platformer/course.cpp
           platformer/course_judge.cpp platformer/jump.cpp platformer/jump_stage.cpp
+          platformer/ray_bot.cpp platformer/seeded_track.cpp
           platformer/route_player.cpp platformer/stage_picture.cpp platformer/street.cpp
           platformer/level_track.cpp platformer/track.cpp platformer/with_law.cpp platformer/wrap_judge.cpp
           robot/belt.cpp robot/biped.cpp robot/bondshop.cpp robot/chain_rope.cpp robot/puppet.cpp
+          robot/cave.cpp robot/cave_bot.cpp robot/cave_judge.cpp robot/cave_picture.cpp
+          robot/cave_view.cpp robot/grapple.cpp robot/hook.cpp robot/rocks.cpp robot/seeded_cave.cpp
           robot/ragdoll.cpp robot/rope_judge.cpp robot/rope_layout.cpp
           robot/rope_swing.cpp robot/simbicon.cpp robot/skeleton.cpp
           robot/walker.cpp robot/walkway.cpp robot/whole_rope.cpp

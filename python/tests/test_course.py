@@ -241,3 +241,25 @@ def test_duellists_have_the_same_moves(engine):
     params = {"engine": engine, "right": "idle", "duration_s": 3, "script": script, "trace": True}
     assert fb.run("sword_duel", **params).trace["left_y_m"].max() < 2.2
     assert fb.run("sword_duel", preset="agile", **params).trace["left_y_m"].max() > 4
+
+
+@pytest.mark.parametrize("engine", fb.engines())
+def test_the_rays_measure_the_distance_to_a_floor_and_a_wall(engine):
+    track = {"lines": {"points_m": [[-20, 0], [3, 0], [3, 20], [6, 20]]}}
+    idle = [{"at_s": 0, "move": 0}]
+    run = fb.run("seeded_course", track=track, engine=engine, script=idle, trace=True, duration_s=1)
+    seen = run.trace.iloc[-1]
+    for ray in range(16):
+        right, up = np.cos(np.pi * ray / 8), np.sin(np.pi * ray / 8)
+        ways_m = [10, 3 / max(right, 1e-9), (seen["y_m"] + 0.5) / max(-up, 1e-9)]
+        assert seen[f"ray_{ray}_m"] == pytest.approx(min(ways_m), rel=0.01, abs=0.02)
+
+
+def test_a_seeded_level_has_a_route_through_it_and_a_harder_one_forgives_less():
+    params = {"track": "seeded", "duration_s": 60}
+    axes = {"timing_noise_s": [0, 0.15], "difficulty": [0, 1]}
+    table = fb.sweep("course", axes, params=params, seeds=20)
+    passed = (table["outcome"] == "completed").groupby([table[it] for it in axes]).mean()
+    assert passed[0, 0] == passed[0, 1] == 1
+    assert passed[0.15, 1] < passed[0.15, 0] - 0.2
+    assert table["distance_m"][:20].nunique() == 20

@@ -160,7 +160,7 @@ def test_a_slider_changes_a_parameter_and_a_button_saves_it(view):
     click = "mousemove {} {} sleep 0.2 mousedown 1 sleep 0.2 mouseup 1 sleep 0.2".format
     window.send(click(1000, 137))
     window.send("type run_speed")
-    window.send(click(1050, 206))
+    window.send(click(1000, 206))
     window.send(click(1140, 110))
     until(Path("tuned.toml").exists)
     assert "\nrun_speed_m_s = " in Path("tuned.toml").read_text()

@@ -8,9 +8,19 @@ endif()
 
 add_library(feelbench_viewer STATIC
   controls.cpp mesh.cpp painter.cpp panel.cpp readout.cpp recording_saver.cpp screen.cpp session.cpp
-  viewer.cpp error_screen.cpp flags.cpp reloader.cpp view.cpp)
+  viewer.cpp error_screen.cpp flags.cpp font.cpp reloader.cpp view.cpp)
 target_link_libraries(feelbench_viewer PUBLIC feelbench_cli fmt::fmt SDL2::SDL2 PkgConfig::imgui
   PRIVATE CLI11::CLI11)
+
+# It goes into the program, which then looks the same on every machine.
+find_file(FEELBENCH_FONT DejaVuSans.ttf PATHS /usr/share/fonts
+  PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF DOC "The viewer's TrueType font")
+if(FEELBENCH_FONT)
+  set_source_files_properties(font.cpp PROPERTIES
+    COMPILE_DEFINITIONS FEELBENCH_FONT="${FEELBENCH_FONT}" SKIP_UNITY_BUILD_INCLUSION ON)
+else()
+  message(STATUS "The viewer will have Dear ImGui's pixel font; fonts-dejavu-core has a better one")
+endif()
 
 add_executable(feelbench-view main.cpp)
 set_target_properties(feelbench-view PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

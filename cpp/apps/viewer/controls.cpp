@@ -25,11 +25,11 @@ constexpr Cross kAimKeys = {SDL_SCANCODE_J, SDL_SCANCODE_L, SDL_SCANCODE_K, SDL_
 constexpr std::array kPadButtons = {SDL_CONTROLLER_BUTTON_A, SDL_CONTROLLER_BUTTON_X,
                                     SDL_CONTROLLER_BUTTON_B};
 
-enum class Role : std::uint8_t { move, aim, pointer, draw, button, none };
+enum class Role : std::uint8_t { move, aim, pointer, trigger, button, none };
 
 Role role_of(const Action& action) {
   if (action.kind == ActionKind::button) {
-    return action.name == "draw" ? Role::draw : Role::button;
+    return action.name == "draw" || action.name == "fire" ? Role::trigger : Role::button;
   }
   if (action.name.starts_with("pointer_")) {
     return Role::pointer;
@@ -167,8 +167,8 @@ void Controls::drive(Session& session) const {
     std::vector<double> values;
     std::size_t buttons = 0;
     for (const Action& action : seat.actions) {
-      if (const Role role = role_of(action); role == Role::draw) {
-        values.push_back(hands.draws ? 1 : 0);
+      if (const Role role = role_of(action); role == Role::trigger) {
+        values.push_back(hands.draws || (action.name == "fire" && hands.buttons[1]) ? 1 : 0);
       } else if (role == Role::button) {
         values.push_back(buttons < hands.buttons.size() && hands.buttons[buttons] ? 1 : 0);
         ++buttons;
@@ -198,8 +198,9 @@ std::vector<std::string> Controls::help(const Seat& seat, std::size_t person, st
       how += ", left stick";
     } else if (role == Role::aim && !is_upright(action)) {
       how = fmt::format("{}, right stick", named("mouse", "I J K L", "mouse, I J K L"));
-    } else if (role == Role::draw) {
-      how = "mouse drag, right stick + trigger";
+    } else if (role == Role::trigger) {
+      how =
+          action.name == "draw" ? "mouse drag, right stick + trigger" : "mouse button, F, trigger";
     } else if (role == Role::button && buttons < kPadButtons.size()) {
       how = fmt::format("{}, pad {}", SDL_GetScancodeName(kKeys[person].buttons[buttons]),
                         std::array{"A or LB", "X", "B"}[buttons]);
@@ -207,7 +208,7 @@ std::vector<std::string> Controls::help(const Seat& seat, std::size_t person, st
     }
     if (!how.empty()) {
       lines.push_back(
-          fmt::format("{:<8} {}", role_of(action) == Role::aim ? "stick" : action.name, how));
+          fmt::format("{}: {}", role_of(action) == Role::aim ? "stick" : action.name, how));
     }
   }
   return lines;

@@ -5,6 +5,7 @@
 #include <imgui_stdlib.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/text.hpp"
 #include "scenario/conditions.hpp"
@@ -13,7 +14,8 @@
 namespace feelbench::viewer {
 namespace {
 
-constexpr float kWidgetPx = 150;
+constexpr float kWidgetPx = 170;
+constexpr float kSliderPx = 84;  // Its value takes the rest of a widget's width.
 
 /// The index that was picked, if one was.
 std::optional<std::size_t> menu(const std::string& label, const std::string& shown,
@@ -38,17 +40,32 @@ std::pair<double, double> slider_range(const Parameter& parameter, double usual)
           parameter.max < kUnbounded ? parameter.max : reach};
 }
 
-template <class Number>
-void slider(const Parameter& parameter, ImGuiDataType type, Number& value, std::string format) {
+/// The value stands beside the track, where the handle cannot hide it. True once it is settled on.
+bool track(const std::string& name, double& value, std::pair<double, double> range,
+           const std::string& unit, int decimals, ImGuiSliderFlags flags) {
+  const std::string hidden = fmt::format("##%.{}f", decimals);
+  const float left_px = ImGui::GetCursorPosX();
+  ImGui::SetNextItemWidth(kSliderPx);
+  ImGui::SliderScalar(("##" + name).c_str(), ImGuiDataType_Double, &value, &range.first,
+                      &range.second, hidden.c_str(), flags);
+  const bool is_settled = ImGui::IsItemDeactivatedAfterEdit();
+  ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+  show_text(fmt::format(
+      std::abs(value) < 100 ? fmt::runtime("{:.4g} {}") : fmt::runtime("{:.0f} {}"), value, unit));
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(
+      std::max(ImGui::GetCursorPosX(), left_px + kWidgetPx + ImGui::GetStyle().ItemInnerSpacing.x));
+  show_text(name);
+  return is_settled;
+}
+
+bool slider(const Parameter& parameter, double& value, int decimals) {
   constexpr double kWideRange = 10;  // In defaults. Past it, the slider is logarithmic.
   const double usual = parse_number(to_text(parameter.default_value)).value_or(0);
   const auto [low, high] = slider_range(parameter, usual);
-  const auto least = static_cast<Number>(low);
-  const auto most = static_cast<Number>(high);
   const bool is_wide = low >= 0 && usual > 0 && high > kWideRange * usual;
-  format += parameter.unit == "%" ? " %%" : " " + parameter.unit;
-  ImGui::SliderScalar(parameter.name.c_str(), type, &value, &least, &most, format.c_str(),
-                      is_wide ? ImGuiSliderFlags_Logarithmic : 0);
+  return track(parameter.name, value, {low, high}, parameter.unit, decimals,
+               is_wide ? ImGuiSliderFlags_Logarithmic : 0);
 }
 
 /// True once a new value has been settled on.
@@ -62,12 +79,16 @@ bool widget(const Parameter& parameter, Value& value) {
     return picked.has_value();
   }
   if (auto* whole = std::get_if<std::int64_t>(&value)) {
-    slider(parameter, ImGuiDataType_S64, *whole, "%lld");
-  } else if (auto* real = std::get_if<double>(&value)) {
-    slider(parameter, ImGuiDataType_Double, *real, parameter.min >= 1 ? "%.2f" : "%.4f");
-  } else {
-    ImGui::InputTextWithHint(parameter.name.c_str(), "none", &std::get<std::string>(value));
+    constexpr double kLargest = 1e18;
+    auto number = static_cast<double>(*whole);
+    const bool is_settled = slider(parameter, number, 0);
+    *whole = std::llround(std::clamp(number, -kLargest, kLargest));
+    return is_settled;
   }
+  if (auto* real = std::get_if<double>(&value)) {
+    return slider(parameter, *real, parameter.min >= 1 ? 2 : 4);
+  }
+  ImGui::InputTextWithHint(parameter.name.c_str(), "none", &std::get<std::string>(value));
   return ImGui::IsItemDeactivatedAfterEdit();
 }
 
@@ -99,8 +120,7 @@ void draw_clock(Session& session) {
   }
   constexpr double kSlowest = 0.05;
   constexpr double kFastest = 1;
-  ImGui::SliderScalar("speed", ImGuiDataType_Double, &session.speed, &kSlowest, &kFastest, "%.2f",
-                      ImGuiSliderFlags_AlwaysClamp);
+  track("speed", session.speed, {kSlowest, kFastest}, "", 2, ImGuiSliderFlags_AlwaysClamp);
 }
 
 }  // namespace

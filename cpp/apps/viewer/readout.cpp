@@ -33,8 +33,18 @@ void draw_keys(const Session& session) {
   ImGui::PopTextWrapPos();
 }
 
+/// On the same line, ending this far from its start.
+void show_to(float right_px, const std::string& text) {
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(
+      std::max(ImGui::GetCursorPosX(), right_px - ImGui::CalcTextSize(text.c_str()).x));
+  show_text(text);
+}
+
 void draw_metrics(const Session& session) {
   const std::vector<Metric> measures = measures_of(session.recorder().plan().type());
+  constexpr float kOwnPx = 220;
+  constexpr float kGhostPx = 305;
   std::vector<double> own;
   std::vector<double> ghosts;
   read_measures(session.recorder().episode().result(), own);
@@ -42,16 +52,16 @@ void draw_metrics(const Session& session) {
     read_measures(session.ghost()->episode().result(), ghosts);
   }
   for (std::size_t i = 0; i < measures.size(); ++i) {
-    show_text(fmt::format("{:<20}{:>11}", measures[i].name, shown(measures[i], own[i])));
+    show_text(measures[i].name);
     if (ImGui::IsItemHovered() && !measures[i].help.empty()) {
       ImGui::BeginTooltip();
       show_text(measures[i].help);
       ImGui::EndTooltip();
     }
+    show_to(kOwnPx, shown(measures[i], own[i]));
     if (!ghosts.empty()) {
-      ImGui::SameLine();
       ImGui::PushStyleColor(ImGuiCol_Text, imgui_colour(mixed(kGhostColour, Canvas::kPaper, 0.5)));
-      show_text(fmt::format("{:>11}", shown(measures[i], ghosts[i])));
+      show_to(kGhostPx, shown(measures[i], ghosts[i]));
       ImGui::PopStyleColor();
     }
   }

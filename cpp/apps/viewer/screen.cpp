@@ -10,6 +10,7 @@
 
 #include "feelbench/error.hpp"
 #include "terrain/image.hpp"
+#include "viewer/font.hpp"
 #include "viewer/mesh.hpp"
 
 namespace feelbench::viewer {
@@ -163,7 +164,9 @@ void Screen::start_imgui() {
   share_clipboard(io);
   ImGui::GetStyle().Colors[ImGuiCol_WindowBg].w = 1;
   ImGui::GetStyle().AntiAliasedLinesUseTex = false;
+  ImGui::GetStyle().FramePadding.y = 2;
   smooth_edges(false);
+  add_font(*io.Fonts);
   unsigned char* pixels = nullptr;
   int columns = 0;
   int rows = 0;

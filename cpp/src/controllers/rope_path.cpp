@@ -5,12 +5,6 @@
 #include <limits>
 
 namespace feelbench {
-namespace {
-
-/// A point counts as on a line within this much of a cross product: a nanometre, at a metre.
-constexpr double kOnLineM2 = 1e-9;
-
-}  // namespace
 
 double length_in(LengthMetric metric, Vec2 way_m) {
   return metric == LengthMetric::euclidean ? length(way_m) : std::abs(way_m.x) + std::abs(way_m.y);
@@ -18,15 +12,20 @@ double length_in(LengthMetric metric, Vec2 way_m) {
 
 RopePath::RopePath(std::span<const Solid> solids, Vec2 hook_m, Vec2 player_m, LengthMetric metric)
     : solids_(solids), metric_(metric), ends_m_{hook_m, player_m} {
-  for (const Solid& solid : solids) {
-    for (std::size_t i = 0; i < solid.corners_m.size(); ++i) {
-      const Vec2 at_m = solid.corner_m(i + 1);
-      const Horn horn{at_m, solid.corner_m(i) - at_m, solid.corner_m(i + 2) - at_m};
-      if (cross(horn.on_m, horn.back_m) > kOnLineM2) {
+  for (std::size_t solid = 0; solid < solids.size(); ++solid) {
+    for (std::size_t corner = 1; corner <= solids[solid].corners_m.size(); ++corner) {
+      if (const Horn horn = horn_of({solid, corner}); cross(horn.on_m, horn.back_m) > kOnLineM2) {
         horns_.push_back(horn);
+        owners_.push_back({solid, corner});
       }
     }
   }
+}
+
+RopePath::Horn RopePath::horn_of(HornOwner owner) const {
+  const Solid& solid = solids_[owner.solid];
+  const Vec2 at_m = solid.corner_m(owner.corner);
+  return {at_m, solid.corner_m(owner.corner - 1) - at_m, solid.corner_m(owner.corner + 1) - at_m};
 }
 
 Vec2 RopePath::point_from(End end, std::size_t bends_in) const {
@@ -41,7 +40,8 @@ Vec2 RopePath::point_from(End end, std::size_t bends_in) const {
 std::optional<RopePath::Catch> RopePath::swept_catch(Vec2 pivot_m, Vec2 from_m, Vec2 to_m) const {
   const double side = cross(from_m - pivot_m, to_m - pivot_m) > 0 ? 1 : -1;
   std::optional<Catch> first;
-  for (const auto& [at_m, back_m, on_m] : horns_) {
+  for (const Horn& horn : horns_) {
+    const auto& [at_m, back_m, on_m] = horn;
     const Vec2 out_m = at_m - pivot_m;
     const double ahead_m2 = side * cross(from_m - pivot_m, out_m);
     const double passed_m2 = side * cross(out_m, to_m - pivot_m);
@@ -52,7 +52,7 @@ std::optional<RopePath::Catch> RopePath::swept_catch(Vec2 pivot_m, Vec2 from_m, 
     const double share = ahead_m2 > 0 ? ahead_m2 / (ahead_m2 + passed_m2) : 0;
     const Vec2 end_m = from_m + (to_m - from_m) * share;
     if (dot(out_m, end_m - at_m) > 0 && (!first || share < first->share)) {
-      first = {share, at_m, side};
+      first = {share, at_m, side, static_cast<std::size_t>(&horn - horns_.data())};
       if (wrapping == Wrapping::unordered) {
         break;
       }
@@ -81,6 +81,10 @@ std::optional<RopePath::Catch> RopePath::sampled_catch(Vec2 pivot_m, Vec2 from_m
       }
     }
   }
+  if (nearest) {
+    const auto gap_m = [&](const Horn& it) { return length(it.at_m - nearest->at_m); };
+    nearest->horn = std::ranges::min_element(horns_, {}, gap_m) - horns_.begin();
+  }
   return nearest;
 }
 
@@ -106,11 +110,11 @@ std::optional<double> RopePath::release_share(End end, Vec2 to_m) const {
 void RopePath::add_bend(End end, const Catch& caught) {
   const double gap_m = length_in(metric_, caught.at_m - pivot_m(end));
   if (end == kPlayer) {
-    bends_.push_back(
-        {caught.at_m, caught.side, bends_.empty() ? 0 : bends_.back().along_m + gap_m});
+    bends_.push_back({caught.at_m, caught.side, bends_.empty() ? 0 : bends_.back().along_m + gap_m,
+                      caught.horn});
   } else {
-    bends_.push_front(
-        {caught.at_m, -caught.side, bends_.empty() ? 0 : bends_.front().along_m - gap_m});
+    bends_.push_front({caught.at_m, -caught.side,
+                       bends_.empty() ? 0 : bends_.front().along_m - gap_m, caught.horn});
   }
 }
 

@@ -5,6 +5,7 @@
 #include <deque>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "controllers/solid.hpp"
@@ -13,6 +14,9 @@
 namespace feelbench {
 
 enum class LengthMetric : std::uint8_t { euclidean, manhattan };
+
+/// A point counts as on a line within this much of a cross product: a nanometre, at a metre.
+inline constexpr double kOnLineM2 = 1e-9;
 
 enum class Wrapping : std::uint8_t {
   swept,      ///< Every corner that the rope sweeps over, in the order met.
@@ -38,11 +42,24 @@ class RopePath {
   /// Along a straight line that enters no solid. Returns the number of wraps and unwraps.
   int move(End end, Vec2 to_m);
 
+  /// Catches up with the solids of these indices, which have moved a little, and with a hook that
+  /// has gone along with them. No solid may have run over an end. Returns as move() does.
+  int follow(std::span<const std::size_t> moved, Vec2 hook_m);
+
   [[nodiscard]] LengthMetric metric() const { return metric_; }
   [[nodiscard]] Vec2 end_m(End end) const { return ends_m_[end]; }
   /// What an end swings about: its nearest bend, or else the other end.
   [[nodiscard]] Vec2 pivot_m(End end) const { return point_from(end, 0); }
   [[nodiscard]] std::size_t bends() const { return bends_.size(); }
+
+  /// Counting from the hook, at 0, to the player, at bends() + 1.
+  [[nodiscard]] Vec2 point_m(std::size_t point) const {
+    return point == 0 ? ends_m_[kHook] : point_from(kHook, point - 1);
+  }
+  /// The index of the solid that a point lies on. It must be a bend.
+  [[nodiscard]] std::size_t solid_at(std::size_t point) const {
+    return owners_[bends_[point - 1].horn].solid;
+  }
 
   /// If the ends were there instead, with the same bends.
   [[nodiscard]] double length_m(const std::array<Vec2, 2>& ends_m) const;
@@ -59,18 +76,30 @@ class RopePath {
     Vec2 on_m;
   };
 
+  struct HornOwner {
+    std::size_t solid = 0;
+    std::size_t corner = 0;
+  };
+
   struct Bend {
     Vec2 at_m;
     double side = 0;     ///< 1 if the rope turns left there, on its way to the player.
     double along_m = 0;  ///< From no particular start.
+    std::size_t horn = 0;
   };
 
   struct Catch {
     double share = 0;  ///< Of the move.
     Vec2 at_m;
     double side = 0;
+    std::size_t horn = 0;
   };
 
+  class Drift;
+
+  [[nodiscard]] Horn horn_of(HornOwner owner) const;
+  /// The first of a solid's, and the one after its last.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> horns_of(std::size_t solid) const;
   [[nodiscard]] Vec2 point_from(End end, std::size_t bends_in) const;
   [[nodiscard]] std::optional<Catch> swept_catch(Vec2 pivot_m, Vec2 from_m, Vec2 to_m) const;
   [[nodiscard]] std::optional<Catch> sampled_catch(Vec2 pivot_m, Vec2 from_m, Vec2 to_m) const;
@@ -80,6 +109,8 @@ class RopePath {
   std::span<const Solid> solids_;
   LengthMetric metric_;
   std::vector<Horn> horns_;
+  std::vector<HornOwner> owners_;  ///< Of each horn.
+  std::vector<Horn> next_horns_;   ///< Where follow() is taking them.
   std::array<Vec2, 2> ends_m_;
   std::deque<Bend> bends_;
 };

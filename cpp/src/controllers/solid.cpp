@@ -82,13 +82,22 @@ bool Solid::contains(Vec2 point_m) const {
   return is_inside;
 }
 
-double Solid::distance_m(Vec2 point_m) const {
-  double nearest_m = std::numeric_limits<double>::infinity();
+Solid::Spot Solid::nearest_to(Vec2 point_m) const {
+  Spot nearest;
+  double nearest_m2 = std::numeric_limits<double>::infinity();
   for (std::size_t i = 0; i < corners_m.size(); ++i) {
-    nearest_m = std::min(nearest_m, distance_to_line_m(corners_m[i], corner_m(i + 1), point_m));
+    const Vec2 to_m = corner_m(i + 1);
+    const Vec2 at_m =
+        corners_m[i] + (to_m - corners_m[i]) * nearest_share(corners_m[i], to_m, point_m);
+    if (const double gap_m2 = dot(at_m - point_m, at_m - point_m); gap_m2 < nearest_m2) {
+      nearest = {at_m, i};
+      nearest_m2 = gap_m2;
+    }
   }
-  return nearest_m;
+  return nearest;
 }
+
+double Solid::distance_m(Vec2 point_m) const { return length(nearest_to(point_m).at_m - point_m); }
 
 double Solid::depth_m(Vec2 from_m, Vec2 to_m) const {
   const auto all_lie = [&](auto beyond) { return std::ranges::all_of(corners_m, beyond); };

@@ -13,6 +13,11 @@ using Triangle = std::array<Vec2, 3>;
 
 /// A polygon that a rope can wrap round. It need not be convex.
 struct Solid {
+  struct Spot {
+    Vec2 at_m;
+    std::size_t edge = 0;
+  };
+
   std::vector<Vec2> corners_m;   ///< Anticlockwise.
   std::vector<double> belt_m_s;  ///< Of the edge from each corner, anticlockwise.
 
@@ -22,6 +27,8 @@ struct Solid {
   }
 
   [[nodiscard]] bool contains(Vec2 point_m) const;
+  /// The point of its outline that is nearest to another.
+  [[nodiscard]] Spot nearest_to(Vec2 point_m) const;
   /// To the nearest edge, from either side.
   [[nodiscard]] double distance_m(Vec2 point_m) const;
   /// How deep inside it a straight line runs, at the middle of each stretch that is inside.

@@ -25,6 +25,8 @@ const Registry& builtin_scenarios() {
     registry.add(robot::biped_scenario());
     registry.add(robot::rope_scenario());
     registry.add(sword::sword_match_scenario());
+    registry.add(robot::grapple_scenario());
+    registry.add(platformer::seeded_course_scenario());
     return registry;
   }();
   return builtin;

@@ -109,16 +109,6 @@ Vec2 Convex::middle_m() const {
 
 Vec2 Convex::normal() const { return left_of(outline.core_m[1] - outline.core_m[0]); }
 
-Bounds Bounds::with(Bounds other) const {
-  return {{std::min(low_m.x, other.low_m.x), std::min(low_m.y, other.low_m.y)},
-          {std::max(high_m.x, other.high_m.x), std::max(high_m.y, other.high_m.y)}};
-}
-
-bool Bounds::meets(Bounds other) const {
-  return low_m.x <= other.high_m.x && other.low_m.x <= high_m.x && low_m.y <= other.high_m.y &&
-         other.low_m.y <= high_m.y;
-}
-
 BodyPart as_part(const Shape& shape) {
   return std::visit([](const auto& it) { return BodyPart{it}; }, shape);
 }

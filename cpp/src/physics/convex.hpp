@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -43,8 +44,24 @@ struct Bounds {
   Vec2 low_m;
   Vec2 high_m;
 
-  [[nodiscard]] Bounds with(Bounds other) const;
-  [[nodiscard]] bool meets(Bounds other) const;
+  /// Of at least one point.
+  static Bounds of(std::span<const Vec2> points_m) {
+    Bounds bounds{points_m.front(), points_m.front()};
+    for (const Vec2 point_m : points_m.subspan(1)) {
+      bounds = bounds.with({point_m, point_m});
+    }
+    return bounds;
+  }
+
+  [[nodiscard]] Bounds with(Bounds other) const {
+    return {{std::min(low_m.x, other.low_m.x), std::min(low_m.y, other.low_m.y)},
+            {std::max(high_m.x, other.high_m.x), std::max(high_m.y, other.high_m.y)}};
+  }
+
+  [[nodiscard]] bool meets(Bounds other) const {
+    return low_m.x <= other.high_m.x && other.low_m.x <= high_m.x && low_m.y <= other.high_m.y &&
+           other.low_m.y <= high_m.y;
+  }
 };
 
 inline Vec2 to_world(Pose pose, Vec2 point_m) {

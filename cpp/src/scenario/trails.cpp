@@ -70,10 +70,11 @@ void Trails::Trail::add(Vec2 at, double at_s) {
 void Trails::Trail::draw(std::vector<Canvas::Mark>& under, std::vector<Canvas::Mark>& over) const {
   constexpr Vec2 kTick{0.7, 0};
   constexpr Vec2 kToLabel{0, 0.3};
+  constexpr double kClearOfBody = 1.1;  // Any nearer, and the label would lie on the player.
   Canvas::Line path{.colour = mixed(tracer.colour, Canvas::kPaper, 0.5)};
   for (const Spot& spot : spots) {
     path.points.push_back(spot.at);
-    if (spot.rise > 0) {
+    if (spot.rise > 0 && length(spots.back().at - spot.at) > kClearOfBody) {
       over.emplace_back(Canvas::Line{{spot.at - kTick, spot.at + kTick}, Canvas::kInk, 1});
       over.emplace_back(Canvas::Label{spot.at + kToLabel, fmt::format("{:.2f} m", spot.rise)});
     }

@@ -144,6 +144,43 @@ TEST(RopePaths, NeverEnterASolidAndComeUndoneWhenTheEndsGoBack) {
   EXPECT_GT(most_bends, 20);
 }
 
+TEST(RopePaths, FollowSolidsThatMoveAndTurnAndComeUndoneWhenThoseGoBack) {
+  constexpr int kSteps = 120;
+  constexpr std::array<std::size_t, 4> kAll = {0, 1, 2, 3};
+  std::size_t most_bends = 0;
+  for (int seed = 0; seed < 20; ++seed) {
+    Random random(seed, "drift");
+    std::vector<Solid> stars;
+    std::vector<std::array<double, 2>> rates;
+    for (std::size_t i = 0; i < kAll.size(); ++i) {
+      stars.push_back(star_at({}, random));
+      rates.push_back({random.between(-0.12, 0.12), random.between(-0.2, 0.2)});
+    }
+    // Each goes round the hook in an orbit of its own, and so winds the rope.
+    std::vector<Solid> solids = stars;
+    const auto place = [&](int step) {
+      for (const std::size_t i : kAll) {
+        const auto [orbit_rad, spin_rad] = rates[i];
+        const Vec2 middle_m = heading(2 + orbit_rad * step) * (2.5 * static_cast<double>(i + 1));
+        std::ranges::transform(
+            stars[i].corners_m, solids[i].corners_m.begin(),
+            [&, turn_rad = spin_rad * step](Vec2 it) { return middle_m + rotated(it, turn_rad); });
+      }
+    };
+    place(0);
+    RopePath path(solids, {}, {20, 0});
+    for (int step = 1; step <= 2 * kSteps; ++step) {
+      place(std::min(step, 2 * kSteps - step));
+      path.follow(kAll, {});
+      ASSERT_LT(deepest_m(solids, path.points_m()), 1e-7) << seed << " " << step;
+      ASSERT_NEAR(path.length_m(), length_along(path.points_m()), 1e-9);
+      most_bends = std::max(most_bends, path.bends());
+    }
+    ASSERT_EQ(path.bends(), 0) << seed;
+  }
+  EXPECT_GT(most_bends, 10);
+}
+
 TEST(RopePaths, GoWrongWithoutTimeOrderOrWithoutSweeps) {
   for (const Wrapping wrapping : {Wrapping::unordered, Wrapping::sampled}) {
     int faults = 0;

@@ -80,6 +80,11 @@ class Character {
   void before_step(const Step& step, const SeatInput& input);
   void after_step(const Step& step);
 
+  /// In place of before_step(), while gravity and a rope alone move it.
+  void swing(const Step& step, const SeatInput& input);
+  /// After a step on a conveyor, whose surface moves although its body does not.
+  void ride(Vec2 surface_m_s) { ground_velocity_m_s_ = surface_m_s; }
+
   /// Sends it flying. With footing, it then rises under gravity alone.
   void throw_off(Vec2 velocity_m_s);
 

@@ -45,6 +45,13 @@ void Character::throw_off(Vec2 velocity_m_s) {
   takeoff_.released_at_s = std::min(takeoff_.released_at_s, takeoff_.held_from_s);
 }
 
+void Character::swing(const Step& step, const SeatInput& input) {
+  press_ = pending_press(step, input);
+  grounded_at_s_ = kNever;
+  jumping_ = false;
+  settle_m_s_ = 0;
+}
+
 void Character::shift(Vec2 by_m) {
   const BodyState state = figure_.state();
   world_.set_pose(figure_.body, state.position_m + by_m, state.angle_rad);

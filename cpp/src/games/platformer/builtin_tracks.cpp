@@ -67,6 +67,7 @@ constexpr std::array kTracks = {
     NamedTrack{"shaft", R"({
       "lines": {"points_m": [[-5, 20], [-1.75, 20], [-1.75, 0], [1.75, 0], [1.75, 20], [5, 20]]},
       "finish_y_m": 14, "player": {"cues": {"x_m": 0, "jump_s": 0.4}, "wall_jumps": 6}})"},
+    NamedTrack{"seeded", "{}"},  // Each episode lays its own.
 };
 
 }  // namespace

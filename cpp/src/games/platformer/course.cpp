@@ -6,11 +6,14 @@
 #include "core/tree.hpp"
 #include "feelbench/assets.hpp"
 #include "feelbench/error.hpp"
+#include "games/character/ray_fan.hpp"
 #include "games/platformer/course_judge.hpp"
 #include "games/platformer/level_track.hpp"
 #include "games/platformer/movement.hpp"
+#include "games/platformer/ray_bot.hpp"
 #include "games/platformer/route_player.hpp"
 #include "games/platformer/scenarios.hpp"
+#include "games/platformer/seeded_track.hpp"
 #include "games/platformer/stage_picture.hpp"
 #include "games/platformer/with_law.hpp"
 #include "level/level_file.hpp"
@@ -23,7 +26,8 @@ struct CourseParameters {
   LevelChoice level;
   InputNoise noise;
   Movement movement;
-  std::shared_ptr<const Track> track;
+  TrackPlan plan;
+  std::shared_ptr<const Track> track;  ///< Null if it is seeded.
 
   character::CharacterTuning& tuning() { return movement.character; }
 
@@ -35,13 +39,18 @@ struct CourseParameters {
     schema.include(&CourseParameters::noise);
     schema.include(&CourseParameters::movement);
     schema.include(&CourseParameters::level);
+    schema.include(&CourseParameters::plan);
   }
 
   void prepare(Assets& assets) {
+    const bool is_seeded = tree == "seeded";
+    if (is_seeded && level.path.empty()) {
+      return;
+    }
     std::string key = "track\n" + tree;
     if (!level.path.empty()) {
       record_file(assets, level.path);
-      if (!is_nested(tree) && tree != CourseParameters().tree) {
+      if (!is_nested(tree) && !is_seeded && tree != CourseParameters().tree) {
         assets.warn(fmt::format("track={} has no effect, since the level takes its place", tree));
       }
       key += fmt::format("\n{}\n{}\n{}\n{}\n{}\n{}", level.path, level.name, level.tile_m,
@@ -72,7 +81,7 @@ std::vector<BodyId> lay(const Track& track, World& world) {
 
 /// A short piece of level. The engine moves the character and what is loose, and resolves their
 /// contacts. The game probes the ground, pushes the body and turns it.
-class Course final : public Scenario {
+class Course : public Scenario {
  public:
   using Parameters = CourseParameters;
   using Metrics = CourseMetrics;
@@ -96,7 +105,8 @@ class Course final : public Scenario {
 
   Course(const Parameters& parameters, World& world, std::uint64_t seed)
       : parameters_(parameters),
-        track_(*parameters.track),
+        laid_(parameters.track ? Track() : seeded_track(parameters.plan, seed)),
+        track_(parameters.track ? *parameters.track : laid_),
         world_(world),
         seed_(seed),
         pieces_(lay(track_, world)),
@@ -186,6 +196,7 @@ class Course final : public Scenario {
       draw_solid(world.shape(pieces_[i]), world.state(pieces_[i]), world.motion(pieces_[i]),
                  track_.pieces[i].is_slippery() ? kIce : Canvas::kScenery, canvas);
     }
+    draw_senses(canvas);
     draw_character(world, character_.body(), shown_m_, canvas);
   }
 
@@ -201,6 +212,12 @@ class Course final : public Scenario {
     metrics.time_s = time_s_;
     return metrics;
   }
+
+ protected:
+  virtual void draw_senses(Canvas& /*canvas*/) const {}
+
+  [[nodiscard]] const World& world() const { return world_; }
+  [[nodiscard]] Vec2 middle_m() const { return world_.state(character_.body()).position_m; }
 
  private:
   [[nodiscard]] std::vector<BodyId> slippery() const {
@@ -224,6 +241,7 @@ class Course final : public Scenario {
   }
 
   Parameters parameters_;
+  Track laid_;
   const Track& track_;
   World& world_;
   std::uint64_t seed_;
@@ -236,8 +254,39 @@ class Course final : public Scenario {
   double time_s_ = kNoValue;
 };
 
+/// The same with eyes, for a player that has not seen the track before.
+class SeededCourse final : public Course {
+ public:
+  using Course::Course;
+
+  static ScenarioInfo info() {
+    ScenarioInfo info = Course::info();
+    info.name = "seeded_course";
+    info.help = "A new platformer level for each seed, seen through rays";
+    character::RayFan(kCourseRays).declare(info.seats[0].observations);
+    std::ranges::find(info.defaults, "duration_s", &Setting::name)->value = 60;
+    info.defaults.push_back({"track", "seeded"});
+    return info;
+  }
+
+  [[nodiscard]] std::unique_ptr<Bot> default_bot(std::size_t /*seat*/) const override {
+    return make_ray_bot();
+  }
+
+  void observe(std::size_t seat, std::span<double> observations) const override {
+    Course::observe(seat, observations);
+    rays_.observe(world(), middle_m(), observations.last(kCourseRays));
+  }
+
+ private:
+  void draw_senses(Canvas& canvas) const override { rays_.draw(world(), middle_m(), canvas); }
+
+  character::RayFan rays_{kCourseRays};
+};
+
 }  // namespace
 
+ScenarioType seeded_course_scenario() { return scenario_type<SeededCourse>(); }
 ScenarioType course_scenario() { return scenario_type<Course>(); }
 PrepareWithLaw course_with_law() { return prepare_with_law<Course>; }
 

@@ -6,6 +6,7 @@ namespace feelbench::platformer {
 
 ScenarioType jump_scenario();
 ScenarioType course_scenario();
+ScenarioType seeded_course_scenario();
 ScenarioType chase_scenario();
 
 }  // namespace feelbench::platformer

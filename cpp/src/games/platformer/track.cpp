@@ -24,19 +24,6 @@ constexpr double kUsualFriction = 0.5;
 /// No engine takes a thinner solid.
 constexpr double kNarrowestM = 0.03;
 
-/// The solid between an edge and the level `base_m`, which is below it or above it.
-BodyDef column(Vec2 from_m, Vec2 to_m, double base_m) {
-  const Vec2 middle_m{(from_m.x + to_m.x) / 2, ((from_m.y + to_m.y) / 2 + base_m) / 2};
-  BodyDef def{.motion = Motion::fixed, .state = {middle_m}};
-  if (from_m.y == to_m.y) {
-    def.shape = Box{{to_m.x - from_m.x, std::abs(from_m.y - base_m)}};
-  } else {
-    def.shape = Polygon{{from_m - middle_m, to_m - middle_m, Vec2{to_m.x, base_m} - middle_m,
-                         Vec2{from_m.x, base_m} - middle_m}};
-  }
-  return def;
-}
-
 class TrackReader {
  public:
   TrackReader(const Branch& root, LevelSurvey* level) : level_(level) {
@@ -255,6 +242,18 @@ class TrackReader {
 };
 
 }  // namespace
+
+BodyDef column(Vec2 from_m, Vec2 to_m, double base_m) {
+  const Vec2 middle_m{(from_m.x + to_m.x) / 2, ((from_m.y + to_m.y) / 2 + base_m) / 2};
+  BodyDef def{.motion = Motion::fixed, .state = {middle_m}};
+  if (from_m.y == to_m.y) {
+    def.shape = Box{{to_m.x - from_m.x, std::abs(from_m.y - base_m)}};
+  } else {
+    def.shape = Polygon{{from_m - middle_m, to_m - middle_m, Vec2{to_m.x, base_m} - middle_m,
+                         Vec2{from_m.x, base_m} - middle_m}};
+  }
+  return def;
+}
 
 Vec2 Piece::position_m(double at_s) const {
   return def.state.position_m + travel_m * ((1 - std::cos(kTurnRad * at_s / period_s)) / 2);

@@ -47,6 +47,9 @@ struct Track {
   std::vector<std::string> repairs;  ///< What was changed to make sense of it.
 };
 
+/// The solid between an edge and the level `base_m`, which is below it or above it.
+BodyDef column(Vec2 from_m, Vec2 to_m, double base_m);
+
 /// From a tree parameter: a built-in track's name, or a track of the user's. Throws BadInput.
 /// On a level, a built-in track is left out, and the user's own adds to the level.
 Track read_track(const std::string& tree, LevelSurvey* level = nullptr);

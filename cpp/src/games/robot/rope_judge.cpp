@@ -20,6 +20,17 @@ int passes_over(std::span<const Vec2> points_m, Vec2 heart_m) {
 
 }  // namespace
 
+/// The rope as it was, the rope as it is and the ends' moves make a loop. If that goes round a
+/// point, the rope has passed through it.
+int passes_through(std::span<const Vec2> before_m, Vec2 heart_before_m, std::span<const Vec2> now_m,
+                   Vec2 heart_m) {
+  const Vec2 moved_m = heart_m - heart_before_m;
+  const std::array hook_m = {before_m.front() + moved_m, now_m.front()};
+  const std::array player_m = {before_m.back() + moved_m, now_m.back()};
+  return std::abs(passes_over(before_m, heart_before_m) + passes_over(player_m, heart_m) -
+                  passes_over(now_m, heart_m) - passes_over(hook_m, heart_m));
+}
+
 void RopeMetrics::declare(MetricSchema<RopeMetrics>& schema) {
   using Self = RopeMetrics;
   schema.add("stretch", &Self::stretch, {.help = "The most, as a share of its rest length"});
@@ -59,21 +70,11 @@ void RopeJudge::after_step(const Rope& rope, Vec2 player_m_s, double end_s, doub
           std::max(metrics_.penetration_m, solid.depth_m(points_m[i - 1], points_m[i]));
     }
   }
-  count_missed_wraps(points_m);
+  for (const Vec2 heart_m : layout_.hearts_m) {
+    metrics_.missed_wraps += passes_through(points_m_, heart_m, points_m, heart_m);
+  }
   points_m_ = std::move(points_m);
   time_swings(player_m_s.x, end_s - dt_s / 2);
-}
-
-/// The rope as it was, the rope as it is and the ends' moves make a loop. If that goes round a
-/// point, the rope has passed through it.
-void RopeJudge::count_missed_wraps(std::span<const Vec2> points_m) {
-  const std::array hook_m = {points_m_.front(), points_m.front()};
-  const std::array player_m = {points_m_.back(), points_m.back()};
-  for (const Vec2 heart_m : layout_.hearts_m) {
-    metrics_.missed_wraps +=
-        std::abs(passes_over(points_m_, heart_m) + passes_over(player_m, heart_m) -
-                 passes_over(points_m, heart_m) - passes_over(hook_m, heart_m));
-  }
 }
 
 void RopeJudge::time_swings(double speed_m_s, double at_s) {

@@ -18,6 +18,10 @@ struct RopeMetrics {
   static void declare(MetricSchema<RopeMetrics>& schema);
 };
 
+/// How often a rope passed through a point inside a solid, as both moved in one step.
+int passes_through(std::span<const Vec2> before_m, Vec2 heart_before_m, std::span<const Vec2> now_m,
+                   Vec2 heart_m);
+
 /// Watches a rope of either model. It knows nothing of how wrapping is done.
 class RopeJudge {
  public:
@@ -29,7 +33,6 @@ class RopeJudge {
   [[nodiscard]] const RopeMetrics& metrics() const { return metrics_; }
 
  private:
-  void count_missed_wraps(std::span<const Vec2> points_m);
   void time_swings(double speed_m_s, double at_s);
 
   const RopeLayout& layout_;

@@ -57,45 +57,12 @@ std::vector<double> belt_speeds(const Branch& solid, std::size_t corners) {
   return speeds_m_s;
 }
 
-/// A corner that repeats the next is left out, so an outline may be closed or not.
-Solid solid_in(const Branch& branch) {
-  constexpr double kSameM = 0.001;
-  branch.allow({"corners_m", "conveyor_m_s"});
-  const Branch list = branch.at("corners_m");
-  const std::vector<Branch> given = list.items();
-  if (given.size() > kMostCorners) {
-    list.refuse(fmt::format("can have up to {} corners", kMostCorners));
-  }
-  const std::vector<double> speeds_m_s = belt_speeds(branch, given.size());
-  Solid solid;
-  std::vector<const Branch*> sources;
-  for (std::size_t i = 0; i < given.size(); ++i) {
-    if (length(point_in(given[(i + 1) % given.size()]) - point_in(given[i])) >= kSameM) {
-      solid.corners_m.push_back(point_in(given[i]));
-      solid.belt_m_s.push_back(speeds_m_s[i]);
-      sources.push_back(&given[i]);
-    }
-  }
-  if (solid.corners_m.size() < 3) {
-    list.refuse("needs three different corners");
-  }
-  if (const std::optional<std::size_t> edge = self_crossing(solid.corners_m)) {
-    sources[*edge]->refuse(
-        "starts an edge that crosses or touches another; a solid cannot do that");
-  }
-  if (signed_area_m2(solid.corners_m) < 0) {
-    std::ranges::reverse(solid.corners_m);
-    std::reverse(solid.belt_m_s.begin(), solid.belt_m_s.end() - 1);
-    std::ranges::transform(solid.belt_m_s, solid.belt_m_s.begin(), std::negate());
-  }
-  return solid;
-}
-
 void add_solid(const Branch& branch, RopeLayout& layout) {
   constexpr double kThinnestM = 0.012;
   if (layout.solids.size() == kMostSolids) {
     branch.refuse(fmt::format("passes a layout's limit of {} solids", kMostSolids));
   }
+  branch.allow({"corners_m", "conveyor_m_s"});
   layout.solids.push_back(solid_in(branch));
   std::vector<Triangle> triangles = layout.solids.back().triangles();
   const auto radius_m = [](const Triangle& it) { return inner_radius_m(it); };
@@ -160,6 +127,38 @@ void add_to_route(const Branch& place, double clearance_m, RopeLayout& layout) {
 }
 
 }  // namespace
+
+Solid solid_in(const Branch& branch) {
+  constexpr double kSameM = 0.001;
+  const Branch list = branch.at("corners_m");
+  const std::vector<Branch> given = list.items();
+  if (given.size() > kMostCorners) {
+    list.refuse(fmt::format("can have up to {} corners", kMostCorners));
+  }
+  const std::vector<double> speeds_m_s = belt_speeds(branch, given.size());
+  Solid solid;
+  std::vector<const Branch*> sources;
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    if (length(point_in(given[(i + 1) % given.size()]) - point_in(given[i])) >= kSameM) {
+      solid.corners_m.push_back(point_in(given[i]));
+      solid.belt_m_s.push_back(speeds_m_s[i]);
+      sources.push_back(&given[i]);
+    }
+  }
+  if (solid.corners_m.size() < 3) {
+    list.refuse("needs three different corners");
+  }
+  if (const std::optional<std::size_t> edge = self_crossing(solid.corners_m)) {
+    sources[*edge]->refuse(
+        "starts an edge that crosses or touches another; a solid cannot do that");
+  }
+  if (signed_area_m2(solid.corners_m) < 0) {
+    std::ranges::reverse(solid.corners_m);
+    std::reverse(solid.belt_m_s.begin(), solid.belt_m_s.end() - 1);
+    std::ranges::transform(solid.belt_m_s, solid.belt_m_s.begin(), std::negate());
+  }
+  return solid;
+}
 
 std::vector<std::string> builtin_layout_names() { return names_of(kLayouts); }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/branch.hpp"
 #include "games/robot/belt.hpp"
 
 namespace feelbench::robot {
@@ -25,5 +26,9 @@ struct RopeLayout {
 RopeLayout read_rope_layout(const std::string& tree);
 
 std::vector<std::string> builtin_layout_names();
+
+/// From a table's `corners_m` and `conveyor_m_s`. A corner that repeats the next is left out, so an
+/// outline may be closed or not.
+Solid solid_in(const Branch& branch);
 
 }  // namespace feelbench::robot

@@ -204,9 +204,10 @@ void Duellist::fall(Duellist& rival) {
   world_.set_collides_with(sword_.body(), kGroundLayer | kPlatformLayer);
 }
 
-void Duellist::recover(const Duellist& rival) {
-  if (rival.is_pinned_) {
-    set_can_be_hit(false);  // Or this body would tread that blade into the ground.
+void Duellist::recover(const Duellist& rival, bool blades_touch) {
+  if (rival.is_pinned_ || (is_pinned_ && blades_touch)) {
+    // Or this body would tread that blade into the ground, or through its own.
+    set_can_be_hit(false);
   } else if (!can_be_hit_ && (safe_s_ == 0 || tuning_.combat) &&
              overlap_m(rival.sword_.blade(), body()) < 0) {
     set_can_be_hit(true);

@@ -56,7 +56,7 @@ class Duellist {
   /// Its blade has wounded, and cannot again in the same swing.
   void spend_swing();
   /// Becomes solid to that blade again, once the time is up and the blade is clear.
-  void recover(const Duellist& rival);
+  void recover(const Duellist& rival, bool blades_touch);
 
   /// Takes its body out of the world, and drops its sword. It then takes no more steps.
   void fall(Duellist& rival);

@@ -51,7 +51,7 @@ void Fight::after_step(const Step& step) {
       score_.note_blow(step, seat, fighters_[seat], *blow);
       wound_ = {blow->point_m, step.end_s()};
     } else {
-      fighters_[seat].recover(fighters_[1 - seat]);
+      fighters_[seat].recover(fighters_[1 - seat], touch.has_value());
     }
   }
   score_.note_health(step, left.health(), right.health());

@@ -1,5 +1,7 @@
 #include "games/tops/arena_picture.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -57,6 +59,45 @@ double draw_top(const TopState& top, double radius_m, Colour colour, Canvas& can
   canvas.marks.emplace_back(Canvas::Dot{top.position_m + to_shadow_m, radius_m, kShadow});
   canvas.marks.emplace_back(Canvas::Dot{top.position_m, drawn_m, colour});
   return drawn_m;
+}
+
+void draw_section(const Sampler& terrain, Vec2 from_m, Vec2 to_m, const TopState& top,
+                  double radius_m, double highest_m, Canvas& canvas) {
+  constexpr int kColumns = 120;
+  const Vec2 size = Vec2{0.68, 0.4} * canvas.height;
+  const Vec2 corner = canvas.centre + Vec2{0.18, 0.07} * canvas.height;
+  const double span_m = length(to_m - from_m);
+  const double scale = size.x / span_m;
+  const double floor = size.y / 8;
+  const auto at = [&](double along_m, double z_m) {
+    return corner + Vec2{std::clamp(along_m * scale, 0.0, size.x),
+                         std::clamp(floor + z_m * scale, 0.0, size.y)};
+  };
+  std::vector<Vec2> frame = {corner, corner + Vec2{size.x, 0}, corner + size,
+                             corner + Vec2{0, size.y}};
+  canvas.marks.emplace_back(Canvas::Fill{frame, Canvas::kPaper});
+  const auto ground_at = [&](double share) {
+    const Ground ground = terrain.at(from_m + (to_m - from_m) * share);
+    return at(share * span_m, ground.hole ? -span_m : ground.height_m);
+  };
+  for (int column = 0; column < kColumns; ++column) {
+    // Each reaches over the next, so that no seam shows.
+    const Vec2 left = ground_at(static_cast<double>(column) / kColumns);
+    const Vec2 right = ground_at(std::min(1.0, (column + 1.5) / kColumns));
+    canvas.marks.emplace_back(
+        Canvas::Fill{{{left.x, corner.y}, {right.x, corner.y}, right, left}, Canvas::kScenery});
+  }
+  const Vec2 tip = at(dot(top.position_m - from_m, to_m - from_m) / span_m, top.z_m);
+  const Vec2 rim = Vec2{radius_m, radius_m} * scale;
+  canvas.marks.emplace_back(
+      Canvas::Line{{at(0, highest_m), at(span_m, highest_m)}, Canvas::kRival, 1});
+  canvas.marks.emplace_back(
+      Canvas::Fill{{tip, tip + rim, tip + Vec2{-rim.x, rim.y}}, Canvas::kPlayer});
+  frame.push_back(corner);
+  canvas.marks.emplace_back(Canvas::Line{std::move(frame), Canvas::kInk, 1});
+  canvas.marks.emplace_back(
+      Canvas::Label{corner + Vec2{size.x / 2, size.y * 0.92},
+                    fmt::format("from the side: {:.2f} m up, best {:.2f}", top.z_m, highest_m)});
 }
 
 void draw_gauge(Vec2 centre_m, double radius_m, double share, Canvas& canvas) {

@@ -21,6 +21,10 @@ void draw_terrain(const Sampler& terrain, Canvas& canvas, std::span<const PointL
 /// leaves the ground. Returns the radius drawn.
 double draw_top(const TopState& top, double radius_m, Colour colour, Canvas& canvas);
 
+/// An inset at the upper right: the ground along a line through a top, and the top, from the side.
+void draw_section(const Sampler& terrain, Vec2 from_m, Vec2 to_m, const TopState& top,
+                  double radius_m, double highest_m, Canvas& canvas);
+
 /// An arc round a top, which is a whole circle at a share of 1.
 void draw_gauge(Vec2 centre_m, double radius_m, double share, Canvas& canvas);
 

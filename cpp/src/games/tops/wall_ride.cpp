@@ -179,15 +179,18 @@ class WallRide final : public Scenario {
   void draw(const World& /*world*/, Canvas& canvas) const override {
     const TopState& top = top_->state();
     canvas.height = 8;
-    canvas.centre = {top.position_m.x - 2,
-                     std::clamp(0.0, top.position_m.y - 3, top.position_m.y + 3)};
-    canvas.caption = fmt::format("A top meets a wall, seen from above. It is {:.2f} m up", top.z_m);
+    canvas.centre = {top.position_m.x, std::clamp(0.0, top.position_m.y - 3, top.position_m.y + 3)};
+    canvas.caption = "A top meets a wall, seen from above";
     draw_terrain(*parameters_.terrain(), canvas);
-    const Vec2 aside_m{canvas.centre.x + 5, 0};
+    const Vec2 aside_m{canvas.centre.x - 5, 0};
     canvas.marks.emplace_back(Canvas::Label{aside_m + Vec2{0, -1}, "floor"});
     canvas.marks.emplace_back(
         Canvas::Label{aside_m + Vec2{0, crest_m_ / 2}, "the wall's face", Canvas::kPaper});
     draw_top(top, parameters_.top.radius_m, Canvas::kPlayer, canvas);
+    const double half_m = std::max(crest_m_, 1.3 * parameters_.wall_height_m) + 0.5;
+    draw_section(*parameters_.terrain(), {top.position_m.x, crest_m_ / 2 - half_m},
+                 {top.position_m.x, crest_m_ / 2 + half_m}, top, parameters_.top.radius_m,
+                 metrics_.height_gained_m, canvas);
   }
 
   void trace(std::vector<Tracer>& tracers) const override {
