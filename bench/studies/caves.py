@@ -20,7 +20,7 @@ ROPE_FIGURES = {
     "Tears": ("tears", "sum", ",.0f"),
     "Passes through a solid": ("missed_wraps", "sum", ",.0f"),
     "Deepest inside one, m": ("penetration_m", "max", ".1g"),
-    "Most gained in a release, J": ("release_gain_j", "max", ".2g"),
+    "Most gained in a release, J": ("release_gain_j", "max", ".1g"),
 }
 
 
@@ -31,19 +31,25 @@ def crossings(runner: ExperimentRunner) -> Table:
     return grid(["`difficulty`"], headings(caves, "fps", " fps"), rows)
 
 
-def rope(runner: ExperimentRunner) -> Table:
-    axes = {"engine": fb.engines(), "fps": [20, 60, 144]}
-    params = {"cave": {"solids": WORKSHOP, "finish_x_m": 100}, "duration_s": 190}
+def _in_the_workshop(rates: list[int], wrapping: str) -> pd.DataFrame:
+    axes = {"engine": fb.engines(), "fps": rates}
+    cave = {"solids": WORKSHOP, "finish_x_m": 100}
+    params = {"cave": cave, "duration_s": 190, "wrapping": wrapping}
     scripts = (flail(seed, FIRINGS) for seed in range(SCRIPTS))
+    return pd.concat(fb.sweep("grapple", axes, params=params, script=it) for it in scripts)
+
+
+def rope(runner: ExperimentRunner) -> Table:
     tables = {
         "Caves": runner.run("grapple_caves", SEEDS).table,
-        "Workshop": pd.concat(fb.sweep("grapple", axes, params=params, script=it) for it in scripts),
+        "Workshop": _in_the_workshop([20, 60, 144], "swept"),
     }
     columns = {
         f"{place}, {title}": table[table["engine"] == engine]
         for place, table in tables.items()
         for engine, title in ENGINE_TITLES.items()
     }
+    columns["Control"] = _in_the_workshop([20], "sampled")
     rows = [
         [name, *(format(it[metric].agg(how), form) for it in columns.values())]
         for name, (metric, how, form) in ROPE_FIGURES.items()

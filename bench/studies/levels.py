@@ -16,8 +16,14 @@ PLAYERS = {
 def passed(runner: ExperimentRunner) -> Table:
     rows = []
     for player, (scenario, noise_s) in PLAYERS.items():
-        settings = {"track": "seeded", "duration_s": 60, "timing_noise_s": noise_s}
-        runs = runner.run(scenario, SEEDS, difficulty=[0, 0.5, 1], **settings)
+        runs = runner.run(
+            scenario,
+            SEEDS,
+            difficulty=[0, 0.5, 1],
+            track="seeded",
+            duration_s=60,
+            timing_noise_s=noise_s,
+        )
         rows.append((player, across(runs, "difficulty", share("outcome == 'completed'"))))
     return grid(["Player"], [f"Difficulty {it}" for it in headings(runs, "difficulty")], rows)
 

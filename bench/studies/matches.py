@@ -1,4 +1,4 @@
-"""Whether `sword_match` is a believable fight, on seeds that the search for its tactics never saw."""
+"""Whether `sword_match` is a believable fight, on seeds that its tactics never met."""
 
 import numpy as np
 

@@ -263,3 +263,8 @@ def test_a_seeded_level_has_a_route_through_it_and_a_harder_one_forgives_less():
     assert passed[0, 0] == passed[0, 1] == 1
     assert passed[0.15, 1] < passed[0.15, 0] - 0.2
     assert table["distance_m"][:20].nunique() == 20
+
+
+def test_the_ray_bot_fails_more_the_later_it_jumps():
+    table = fb.sweep("seeded_course", {"timing_noise_s": [0, 0.3]}, seeds=5)
+    assert list((table["outcome"] == "completed").groupby(table["timing_noise_s"]).mean()) == [1, 0]

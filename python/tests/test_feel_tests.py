@@ -145,6 +145,15 @@ def test_the_report_cannot_take_the_place_of_a_scenario_file(cli):
 CLAMPED = "scenario = 'sword_swing'\n[set]\npid_form = 'explicit'\nfps = 10\n[expect]\n"
 
 
+def test_a_median_is_the_middle_row_and_not_the_mean(cli):
+    sweep = "scenario = 'jump'\n[set]\ncontroller = 'exact'\n[sweep]\ntarget_apex_m = [1, 2, 9]\n"
+    save({"a.toml": sweep + "[expect]\napex_m = { median = [1.99, 2.01] }"})
+    assert "passed: apex_m median" in cli("run a.toml").stderr
+    assert (
+        "FAILED: apex_m median is 5.5" in cli("run a.toml --sweep target_apex_m=2,9", code=1).stderr
+    )
+
+
 def test_a_share_of_zero_means_never(cli):
     save({"a.toml": CLAMPED + "status = { share = { clamped = 0 } }"})
     assert "share of clamped is 1, expected 0" in cli("run a.toml", code=1).stderr

@@ -81,7 +81,7 @@ def test_letting_go_adds_no_energy_even_with_a_jump_held(play, release_s):
     # The engines' integration loses this in every step of free fall.
     loss_j_kg = (GRAVITY_M_S2 / 240) ** 2 / 2
     assert energy_j_kg.diff().iloc[1:40].to_numpy() == pytest.approx(-loss_j_kg, abs=2e-4)
-    assert metrics["release_gain_j"] == pytest.approx(-PLAYER_KG * loss_j_kg, rel=0.05)
+    assert metrics["release_gain_j"] == pytest.approx(0, abs=0.001)
 
 
 def test_a_platform_carries_the_hook_along_its_track(play):
@@ -164,6 +164,13 @@ def test_a_seed_gives_its_own_cave_and_a_harder_one_has_wider_chasms():
     easy, hard = ([first_chasm_m(seed, difficulty=it) for seed in range(8)] for it in (0, 0.4))
     assert len(set(easy)) == 8
     assert np.all(np.array(hard) > easy)
+
+
+def test_the_bot_sees_a_peg_as_a_hold_from_any_start_and_a_plan_is_only_for_seeded_caves():
+    solids = [block(-3, -3, 4, 0), block(7.5, 5, 8.5, 6), block(12, -3, 22, 0)]
+    cave = {"solids": solids, "start_m": [-2, 7], "finish_x_m": 17}
+    with pytest.warns(UserWarning, match="no effect"):
+        assert fb.run("grapple", cave=cave, difficulty=1).metrics["outcome"] == "completed"
 
 
 SQUARE = "[[set.cave.solids]]\ncorners_m = [[1, 1], [2, 1], [2, 2], [1, 2]]\n"

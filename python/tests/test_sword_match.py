@@ -130,6 +130,19 @@ def test_rounds_in_which_no_one_falls_are_no_ones(play):
     metrics = play([], round_limit_s=1, duration_s=60).metrics
     assert (metrics["outcome"], metrics["timed_out_rounds"]) == ("timeout", 3)
     assert metrics["round_s"] == pytest.approx(1, abs=0.01)
+    assert play([], round_limit_s=1, duration_s=3).metrics["timed_out_rounds"] == 1
+
+
+def test_hands_that_belong_underground_start_and_stay_above_it(play):
+    assert play([], anchor_drop_m=2, duration_s=0.5).metrics["hilt_depth_m"] == 0
+
+
+@pytest.mark.parametrize(("fps", "right", "seed"), [(60, "blocker", 5), (144, "swinger", 10)])
+def test_a_body_does_not_tread_a_blade_through_one_that_a_wall_holds(fps, right, seed):
+    params = {"engine": "bullet", "left": "blocker", "rounds_to_win": 1, "duration_s": 17}
+    assert (
+        fb.run("sword_match", fps=fps, right=right, seed=seed, **params).metrics["tunnelled"] == 0
+    )
 
 
 def test_in_its_mirror_the_right_seat_sees_and_does_what_the_left_does(play):
@@ -165,6 +178,11 @@ def test_tactics_change_one_seats_bot_and_leave_the_rest_as_searched():
         ("[[set.arena.polygons]]\npoints_m = [[0, 0], [4, 0], [1, 1], [0, 4]]", "line 3: .*convex"),
         ("[set.arena]\nstarts_m = [[-20, 0], [2, 0]]", "line 3: .*in the ground or a wall"),
         ("[set.arena]\nstarts_m = [[0, 0], [0.1, 0]]", "inside each other"),
+        (
+            "[set.arena.polygons]\npoints_m = [[-6, 0.2], [-2, 0.2], [-2, 0.3], [-6, 0.3]]",
+            "no room",
+        ),
+        ("[set.arena.platforms]\nmiddle_m = [30, 20]\nwidth_m = 2", "line 3: .*outside the room"),
         ("[set.arena]\nplatfroms = []", "line 3: .*platforms"),
         ("[set.tactics.swing]\nhigh_share = 2", "line 3: .*high_share"),
         ("[set.tactics]\npayoffs = [[0, 1]]", "four lists of four numbers"),

@@ -125,6 +125,18 @@ def test_space_jumps_and_the_recording_replays(view, cli, engine):
     assert replayed(cli, "hop.rec")["apex_m"] > 0.8
 
 
+def test_the_mouse_aims_and_fires_the_hook(view, cli):
+    solids = [{"corners_m": [[-9, y], [9, y], [9, y + 1], [-9, y + 1]]} for y in (-1, 6)]
+    cave = json.dumps({"solids": solids, "finish_x_m": 8}, separators=(",", ":"))
+    window = view(f"grapple --set cave={cave} --record swing.rec")
+    window.send("mousemove 380 100 sleep 0.2 mousedown 1 keydown w")
+    until(lambda: 0 < window.rows_with(BLUE).max(initial=0) < 330)
+    window.send("keyup w mouseup 1 key Escape")
+    assert window.process.wait(30) == 0
+    metrics = replayed(cli, "swing.rec")
+    assert (metrics["firings"], metrics["holds"], metrics["hanging_s"] > 0.2) == (1, 1, True)
+
+
 def test_a_drag_lands_a_slice_and_the_recording_replays(view, cli):
     window = view("slice --set max_points=1000 --record cut.rec")
     path = " ".join(f"mousemove {100 + 70 * i} {450 - 35 * i} sleep 0.03" for i in range(11))

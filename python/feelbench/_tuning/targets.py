@@ -30,7 +30,7 @@ class Target:
         return min(abs(self.low if math.isfinite(self.low) else self.high) / 10 or 1, self.band)
 
     def worst(self, table: pd.DataFrame, seeds: int) -> float:
-        """A mean, median or share is taken at each point of the sweep, so that none hides in the rest."""
+        """A mean, median or share is taken at each point, so that none hides in the rest."""
         if self.statistic in ("mean", "median", "share"):
             values = table[self.metric] == self.outcome if self.outcome else table[self.metric]
             points = values.to_numpy(float).reshape(-1, seeds)

@@ -47,6 +47,9 @@ struct CourseParameters {
     if (is_seeded && level.path.empty()) {
       return;
     }
+    if (plan != TrackPlan()) {
+      assets.warn("obstacles and difficulty have no effect, since the track is not seeded");
+    }
     std::string key = "track\n" + tree;
     if (!level.path.empty()) {
       record_file(assets, level.path);
@@ -123,7 +126,7 @@ class Course : public Scenario {
 
   [[nodiscard]] std::unique_ptr<Bot> default_bot(std::size_t /*seat*/) const override {
     return make_route_player(track_.route, parameters_.noise,
-                             parameters_.movement.character.run_speed_m_s, {seed_, "player"});
+                             parameters_.movement.character.run_speed_m_s, player_random());
   }
 
   [[nodiscard]] double max_step_s(const Step& remaining) const override {
@@ -216,6 +219,8 @@ class Course : public Scenario {
  protected:
   virtual void draw_senses(Canvas& /*canvas*/) const {}
 
+  [[nodiscard]] const InputNoise& noise() const { return parameters_.noise; }
+  [[nodiscard]] Random player_random() const { return {seed_, "player"}; }
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] Vec2 middle_m() const { return world_.state(character_.body()).position_m; }
 
@@ -270,7 +275,7 @@ class SeededCourse final : public Course {
   }
 
   [[nodiscard]] std::unique_ptr<Bot> default_bot(std::size_t /*seat*/) const override {
-    return make_ray_bot();
+    return make_ray_bot(noise().timing_s, player_random());
   }
 
   void observe(std::size_t seat, std::span<double> observations) const override {

@@ -142,7 +142,7 @@ class TrackLayer {
 
 void TrackPlan::declare(Schema<TrackPlan>& schema) {
   schema.add("obstacles", &TrackPlan::obstacles,
-             {.min = 1, .max = 100, .help = "seeded: how many"});
+             {.min = 1, .max = 100, .help = "seeded: how many. Allow 3 s of duration_s for each"});
   schema.add(
       "difficulty", &TrackPlan::difficulty,
       {.max = 1, .help = "seeded: that of the last obstacle; the first has about a third of it"});

@@ -12,6 +12,7 @@ struct TrackPlan {
   double difficulty = 0.5;
 
   static void declare(Schema<TrackPlan>& schema);
+  friend bool operator==(TrackPlan, TrackPlan) = default;
 };
 
 /// A level that is laid round one run of the default character. That run is its route.

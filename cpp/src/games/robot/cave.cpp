@@ -56,7 +56,7 @@ Rock rock_in(const Branch& table) {
   try {
     check(rock.body());
   } catch (const BadInput& error) {
-    table.at("corners_m").refuse(fmt::format("is no convex polygon: {}", error.what()));
+    table.at("corners_m").refuse(fmt::format("cannot be a solid: {}", error.what()));
   }
   return rock;
 }

@@ -40,6 +40,7 @@ struct CavePlan {
   double difficulty = 0.5;
 
   static void declare(Schema<CavePlan>& schema);
+  friend bool operator==(CavePlan, CavePlan) = default;
 };
 
 /// Ledges with chasms between them, and over each something to swing from.

@@ -28,10 +28,9 @@ void CaveMetrics::declare(MetricSchema<CaveMetrics>& schema) {
              {.unit = "m", .help = "The deepest that the rope ran inside a solid"});
   schema.add("missed_wraps", &Self::missed_wraps,
              {.help = "Times that it passed through the middle of a solid"});
-  schema.add(
-      "release_gain_j", &Self::release_gain_j,
-      {.unit = "J",
-       .help = "The most energy gained on letting go in mid-swing, beyond the stick's work"});
+  schema.add("release_gain_j", &Self::release_gain_j,
+             {.unit = "J",
+              .help = "The most energy gained on letting go in mid-swing, against free flight"});
 }
 
 void CaveJudge::note_firing() {

@@ -11,6 +11,7 @@ namespace {
 
 constexpr double kSightM = 40;
 constexpr double kHoldSightM = 12;
+constexpr double kNarrowestLedgeM = 2;
 
 /// Keeps the few items of least rank, in order.
 template <class Item, std::size_t Count>
@@ -79,7 +80,7 @@ std::vector<Observation> CaveView::observations() {
 }
 
 CaveView CaveView::of(const BodyState& player, bool is_grounded, const Hook& hook,
-                      const Rocks& rocks, double start_y_m) {
+                      const Rocks& rocks) {
   constexpr Vec2 kAheadM{4, 4};
   const Vec2 own_m = player.position_m;
   const RopePath* path = hook.path();
@@ -98,8 +99,10 @@ CaveView CaveView::of(const BodyState& player, bool is_grounded, const Hook& hoo
   for (std::size_t rock = 0; rock < rocks.size(); ++rock) {
     const Vec2 low_m = rocks.bounds(rock).low_m - own_m;
     const Vec2 high_m = rocks.bounds(rock).high_m - own_m;
-    if (rocks.bounds(rock).low_m.y < start_y_m && rocks.rock(rock).mass_kg == 0) {
-      if (high_m.x > -Cave::kPlayerM.x / 2 && low_m.x < kSightM) {
+    if (low_m.y < 0 && high_m.x - low_m.x >= kNarrowestLedgeM && rocks.rock(rock).mass_kg == 0) {
+      // A ledge holds the player until its back has passed. A wall is behind once its middle has.
+      const double behind_m = high_m.y < 0 ? -Cave::kPlayerM.x * 0.6 : 0;
+      if (high_m.x > behind_m && low_m.x < kSightM) {
         ledges.offer({low_m.x, high_m.x, high_m.y}, low_m.x);
       }
     } else if (sight.meets(rocks.bounds(rock))) {

@@ -11,7 +11,7 @@ namespace feelbench::robot {
 
 /// What the player sees of a cave, apart from its rays. Places are from the player's middle.
 struct CaveView {
-  /// A rock that is not loose, and reaches below the start.
+  /// A rock that is not loose, is 2 m wide or more, and reaches below the player's middle.
   struct Ledge {
     double from_m = 0;
     double to_m = 0;
@@ -39,7 +39,7 @@ struct CaveView {
 
   static std::vector<Observation> observations();
   static CaveView of(const BodyState& player, bool is_grounded, const Hook& hook,
-                     const Rocks& rocks, double start_y_m);
+                     const Rocks& rocks);
 
   void write(std::span<double> values) const;
   static CaveView read(std::span<const double> values);

@@ -44,6 +44,9 @@ struct GrappleParameters {
   void prepare(Assets& assets) {
     if (is_nested(tree)) {
       own_cave = assets.get<Cave>("cave\n" + tree, [&] { return Asset<Cave>{own_cave_in(tree)}; });
+      if (plan != CavePlan()) {
+        assets.warn("chasms and difficulty have no effect on a cave of your own");
+      }
     }
   }
 
@@ -141,7 +144,7 @@ class Grapple final : public Scenario {
       metrics_.pinches += mishap == Mishap::pinch ? 1 : 0;
       metrics_.tears += mishap == Mishap::tear ? 1 : 0;
       judge_.after_step(hook_, step.dt_s);
-      watch_release();
+      watch_release(step.dt_s);
       watch_progress();
     }
   }
@@ -155,8 +158,7 @@ class Grapple final : public Scenario {
   }
 
   void observe(std::size_t /*seat*/, std::span<double> observations) const override {
-    CaveView::of(player(), character_.grounded(), hook_, rocks_, cave_->start_m.y)
-        .write(observations);
+    CaveView::of(player(), character_.grounded(), hook_, rocks_).write(observations);
     rays_.observe(world_, player().position_m, observations.subspan(CaveView::kObservations));
   }
 
@@ -242,18 +244,16 @@ class Grapple final : public Scenario {
   }
 
   /// Over the step that follows it, unless something then hits the player.
-  void watch_release() {
+  void watch_release(double dt_s) {
     const auto has_player = [&](const Contact& it) {
       return it.a == character_.body() || it.b == character_.body();
     };
     if (is_releasing_ && std::ranges::none_of(world_.contacts(), has_player)) {
-      const BodyState now = player();
-      const double motion_j_kg =
-          dot(now.velocity_m_s - before_.velocity_m_s, now.velocity_m_s + before_.velocity_m_s) / 2;
-      const double work_j_kg =
-          dot(world_.gravity() + push_m_s2_, now.position_m - before_.position_m);
+      const Vec2 free_m_s = before_.velocity_m_s + (world_.gravity() + push_m_s2_) * dt_s;
+      const Vec2 now_m_s = player().velocity_m_s;
+      const double gain_j_kg = dot(now_m_s - free_m_s, now_m_s + free_m_s) / 2;
       metrics_.release_gain_j =
-          std::fmax(metrics_.release_gain_j, character::kFigureMassKg * (motion_j_kg - work_j_kg));
+          std::fmax(metrics_.release_gain_j, character::kFigureMassKg * gain_j_kg);
     }
   }
 

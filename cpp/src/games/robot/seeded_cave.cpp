@@ -147,7 +147,8 @@ class Digger {
 }  // namespace
 
 void CavePlan::declare(Schema<CavePlan>& schema) {
-  schema.add("chasms", &CavePlan::chasms, {.min = 1, .max = 30, .help = "seeded: how many"});
+  schema.add("chasms", &CavePlan::chasms,
+             {.min = 1, .max = 30, .help = "seeded: how many. Allow 10 s of duration_s for each"});
   schema.add("difficulty", &CavePlan::difficulty,
              {.max = 1, .help = "seeded: wider chasms and smaller holds, and more so further on"});
 }

@@ -11,6 +11,9 @@
 namespace feelbench::sword {
 namespace {
 
+/// How far from the ground and the walls the hands keep a hilt.
+constexpr double kFistM = 0.08;
+
 constexpr Layers blade_layer(std::size_t seat) { return seat == 0 ? 0x100 : 0x200; }
 static_assert(((blade_layer(0) | blade_layer(1)) & ~character::Character::kHeldLayers) == 0);
 
@@ -65,6 +68,12 @@ Duellist::Duellist(World& world, const DuellistTuning& tuning, std::size_t seat,
              met_by_blade(tuning, seat)),
       health_(tuning.health) {
   set_can_be_hit(true);
+  if (const double short_m = feet_m.y + kFistM - sword_.blade().hilt_m().y;
+      tuning.combat && short_m > 0) {
+    world.set_pose(sword_.body(), sword_.state().position_m + Vec2{0, short_m},
+                   sword_.state().angle_rad);
+    sword_.after_step();
+  }
 }
 
 double Duellist::max_step_s(const Step& step) const {
@@ -117,7 +126,6 @@ void Duellist::recoil_from(Vec2 force_n, double dt_s) {
 
 /// Takes away whatever speed would bring the hilt within a fist of the scenery in this step.
 void Duellist::brace_hilt(const MatchArena& arena, double dt_s) {
-  constexpr double kFistM = 0.08;
   constexpr double kEasingS = 0.01;  // For a hilt that has been forced nearer than that.
   const double mass_kg = world_.mass(sword_.body()).mass_kg;
   const Vec2 hilt_m = sword_.blade().hilt_m();

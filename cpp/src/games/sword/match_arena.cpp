@@ -10,6 +10,7 @@
 #include "core/branch.hpp"
 #include "core/names.hpp"
 #include "games/sword/cut.hpp"
+#include "physics/geometry.hpp"
 
 namespace feelbench::sword {
 namespace {
@@ -45,10 +46,13 @@ Polygon polygon_of(const Branch& table) {
   for (const Branch& point : table.at("points_m").items()) {
     polygon.corners_m.push_back(point.pair(-kLargestRoomM, kLargestRoomM));
   }
+  if (polygon.corners_m.size() > 1 && polygon.corners_m.front() == polygon.corners_m.back()) {
+    polygon.corners_m.pop_back();
+  }
   try {
     World().add_body({.motion = Motion::fixed, .shape = polygon});
   } catch (const BadInput& error) {
-    table.at("points_m").refuse(fmt::format("is no convex polygon: {}", error.what()));
+    table.at("points_m").refuse(fmt::format("cannot be a solid: {}", error.what()));
   }
   if (area_m2(polygon) < 0) {
     std::ranges::reverse(polygon.corners_m);
@@ -68,8 +72,11 @@ MatchArena arena_of(const Branch& root) {
   }
   for (const Branch& table : root.items("platforms")) {
     table.allow({"middle_m", "width_m"});
-    arena.platforms.push_back({table.at("middle_m").pair(-kLargestRoomM, kLargestRoomM),
-                               table.at("width_m").number(0.5, kLargestRoomM)});
+    const Vec2 middle_m = table.at("middle_m").pair(-kLargestRoomM, kLargestRoomM);
+    if (arena.depth_m(middle_m) > 0) {
+      table.at("middle_m").refuse("is outside the room, or inside a polygon");
+    }
+    arena.platforms.push_back({middle_m, table.at("width_m").number(0.5, kLargestRoomM)});
   }
   arena.starts_m = {{{-arena.size_m.x / 4, 0}, {arena.size_m.x / 4, 0}}};
   const std::optional<Branch> starts = root.find("starts_m");
@@ -163,11 +170,18 @@ Vec2 MatchArena::perch_from(Vec2 soles_m) const {
 
 void MatchArena::check_room_for(Vec2 body_m) const {
   for (const Vec2 start_m : starts_m) {
-    for (const Vec2 share : {Vec2{-0.5, 0.5}, Vec2{0.5, 0.5}, Vec2{0, 1}}) {
-      if (depth_m(start_m + Vec2{share.x * body_m.x, share.y * body_m.y}) > 0) {
-        throw BadInput(fmt::format("the arena has no room at [{}, {}] for a fighter of {} by {} m",
-                                   start_m.x, start_m.y, body_m.x, body_m.y));
-      }
+    // It comes to a point at the soles, so that a fighter may start on a slope.
+    std::array<Vec2, 5> outline_m = {{{0, 0.02}, {0.5, 0.3}, {0.5, 1}, {-0.5, 1}, {-0.5, 0.3}}};
+    for (Vec2& share : outline_m) {
+      share = start_m + Vec2{share.x * body_m.x, share.y * body_m.y};
+    }
+    const auto is_in_the_way = [&](const Polygon& it) {
+      return outlines_overlap(outline_m, it.corners_m);
+    };
+    if (std::ranges::any_of(outline_m, [&](Vec2 it) { return depth_m(it) > 0; }) ||
+        std::ranges::any_of(polygons, is_in_the_way)) {
+      throw BadInput(fmt::format("the arena has no room at [{}, {}] for a fighter of {} by {} m",
+                                 start_m.x, start_m.y, body_m.x, body_m.y));
     }
   }
   if (const Vec2 apart_m = starts_m[1] - starts_m[0];

@@ -50,7 +50,8 @@ void MatchMetrics::declare(MetricSchema<MatchMetrics>& schema) {
   schema.add("rounds", &Self::rounds, {.help = "Rounds that were fought, or begun"});
   schema.add("left_rounds", &Self::left_rounds, {.help = "Those that the left won"});
   schema.add("right_rounds", &Self::right_rounds, {.help = "Those that the right won"});
-  schema.add("timed_out_rounds", &Self::timed_out_rounds, {.help = "Those in which no one fell"});
+  schema.add("timed_out_rounds", &Self::timed_out_rounds,
+             {.help = "Those that reached their limit"});
   schema.add("round_s", &Self::round_s, {.unit = "s", .help = "The mean length of a round"});
   schema.add("touching_share", &Self::touching_share,
              {.help = "Share of the fighting in which the bodies touch"});

@@ -45,7 +45,9 @@ struct MatchSettings {
                 .help = "Polygons and platforms of your own, or one of " +
                         joined(builtin_match_arenas())});
     schema.add("rounds_to_win", &Self::rounds_to_win,
-               {.min = 1, .max = 10, .help = "A match has at most twice this many, less one"});
+               {.min = 1,
+                .max = 10,
+                .help = "A match has up to twice this many, less one; set duration_s to suit"});
     schema.add(
         "round_limit_s", &Self::round_limit_s,
         {.unit = "s", .min = 1, .max = 3600, .help = "A round that lasts this long is no one's"});

@@ -139,7 +139,7 @@ class SwordClash final : public Scenario {
   void draw(const World& /*world*/, Canvas& canvas) const override {
     canvas.centre = {};
     canvas.height = 4.5;
-    canvas.caption = "Two swings meet. A wider halo is a heavier blade";
+    canvas.caption = "Two swings meet. A wider wake is a heavier blade";
     draw_wielder({-stance_m_, 0}, swords_[0], 0, canvas);
     draw_wielder({stance_m_, 0}, swords_[1], 1, canvas);
     draw_sword(swords_[0], 0, canvas);

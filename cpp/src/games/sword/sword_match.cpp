@@ -156,6 +156,7 @@ class SwordMatch final : public Scenario {
       so_far.end_round(*fight_, round_.metrics());
     }
     Metrics metrics = so_far.metrics(round_.metrics());
+    metrics.timed_out_rounds -= is_fighting() ? 1 : 0;  // That one was only cut short.
     const int lead = match_.rounds_won(0) - match_.rounds_won(1);
     const Side leader = lead > 0 ? Side::left : Side::right;
     metrics.duel.duel_s = now_s_;
