@@ -31,13 +31,18 @@ TEST(Trail, LiesOverTheSceneryAndUnderThePlayerAndKeepsOnlyItsTime) {
 
 TEST(Trail, LabelsEachApexWithItsRise) {
   std::vector<double> labels_x;
-  for (const Canvas::Mark& mark : after_bouncing(2.4, 10).marks) {
+  for (const Canvas::Mark& mark : after_bouncing(2, 10).marks) {
     if (const auto* label = std::get_if<Canvas::Label>(&mark)) {
       EXPECT_EQ(label->text, "1.25 m");
       labels_x.push_back(label->centre.x);
     }
   }
   EXPECT_THAT(labels_x, testing::ElementsAre(0.5, 1.5));
+}
+
+TEST(Trail, KeepsALabelOffThePlayerThatIsStillBesideIt) {
+  const auto is_label = [](const auto& it) { return std::holds_alternative<Canvas::Label>(it); };
+  EXPECT_EQ(std::ranges::count_if(after_bouncing(1.7, 10).marks, is_label), 1);
 }
 
 }  // namespace
