@@ -283,9 +283,10 @@ class SeededCourse final : public Course {
     rays_.observe(world(), middle_m(), observations.last(kCourseRays));
   }
 
- private:
+ protected:
   void draw_senses(Canvas& canvas) const override { rays_.draw(world(), middle_m(), canvas); }
 
+ private:
   character::RayFan rays_{kCourseRays};
 };
 

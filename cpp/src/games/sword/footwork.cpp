@@ -77,7 +77,9 @@ class Footwork final : public Mind {
     }
     if (rise_m > kOtherLevelM && distance_m < kLullM) {
       begin(Errand::climbing, sense);
-    } else if (rise_m < -kOtherLevelM && distance_m < kNearM) {
+      return;
+    }
+    if (rise_m < -kOtherLevelM && distance_m < kNearM) {
       begin(Errand::dropping, sense);
     } else if (is_new_corner && random_.unit() < style_.escape_share) {
       constexpr double kEscapeS = 1;
