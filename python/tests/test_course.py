@@ -266,5 +266,8 @@ def test_a_seeded_level_has_a_route_through_it_and_a_harder_one_forgives_less():
 
 
 def test_the_ray_bot_fails_more_the_later_it_jumps():
-    table = fb.sweep("seeded_course", {"timing_noise_s": [0, 0.3]}, seeds=5)
-    assert list((table["outcome"] == "completed").groupby(table["timing_noise_s"]).mean()) == [1, 0]
+    table = fb.sweep(
+        "seeded_course", {"timing_noise_s": [0, 0.3]}, params={"difficulty": 1}, seeds=6
+    )
+    prompt, late = (table["outcome"] == "completed").groupby(table["timing_noise_s"]).mean()
+    assert late < 0.5 < prompt

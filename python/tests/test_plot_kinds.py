@@ -25,6 +25,7 @@ class Plane(fb.Scenario, duration_s=0.01):
 
 
 def test_a_figure_is_returned_and_is_pyplots_unless_it_was_saved():
+    pyplot.close("all")  # Any that an example of the manual has left open.
     table = fb.sweep("jump", {"fps": [30, 60]})
     shown = fb.plot(table, y="apex_px")
     assert shown is pyplot.gcf()

@@ -30,7 +30,8 @@ def where(pixels, colour):
 @pytest.mark.parametrize("name", fb.scenarios())
 def test_both_painters_draw_the_same_scene(shot, name):
     params = {"map_px": 64} if name == "normals" else {}
-    result = fb.run(name, duration_s=0.5, **params)
+    # A sword at rest is little but its labels, and each painter has a font of its own.
+    result = fb.run(name, duration_s=0.25 if name == "sword_swing" else 0.5, **params)
     result.save_recording("a.rec")
     result.save_gif("a.gif", start_s=result.metrics["elapsed_s"] - 0.01)
     with Image.open("a.gif") as gif:

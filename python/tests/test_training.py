@@ -56,7 +56,15 @@ def test_the_chase_is_scored_by_the_return_that_its_environment_pays():
 def test_a_default_score_measures_the_player():
     firsts = {name: scores_to_try(name, None)[0] for name in fb.scenarios()}
     by_return = {name for name, score in firsts.items() if score == "return"}
-    assert by_return == {"chase", "course", "normals", "rope", "sword_swing"}
+    assert by_return == {
+        "chase",
+        "course",
+        "grapple",
+        "normals",
+        "rope",
+        "seeded_course",
+        "sword_swing",
+    }
     assert (firsts["jump"], firsts["sword_duel"]) == ("apex_m", "winner")
 
 

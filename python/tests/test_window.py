@@ -203,7 +203,7 @@ def test_saving_reloads_python_and_an_error_waits_for_the_next_save(view, capfd)
     window = view("dot.py")
     until(lambda: len(window.rows_with(BLUE)))
     small = len(window.rows_with(BLUE))
-    window.send("mousemove 1075 206 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1")
+    window.send("mousemove 1011 206 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1")
     until(lambda: len(window.rows_with(BLUE)) > 3 * small)
 
     window.send("mousemove 1140 110 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1")
