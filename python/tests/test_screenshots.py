@@ -8,6 +8,8 @@ import pytest
 from PIL import Image
 
 import feelbench as fb
+from feelbench import _native
+from feelbench._episodes.replay import episode_builder
 
 pytestmark = pytest.mark.usefixtures("viewer")
 
@@ -27,17 +29,31 @@ def where(pixels, colour):
     return np.argwhere((pixels == colour).all(2))
 
 
+def label_boxes(name, params):
+    """Each painter has a font of its own."""
+    recorder = _native.EpisodeRecorder(episode_builder(name, params, None, 0))
+    recorder.advance_to(np.inf)
+    canvas = recorder.draw()
+    for kind, points, _, text in _native.marks_of(canvas):
+        if kind == "label":
+            x, y = (np.ravel(points) - canvas.centre) * 360 / canvas.height
+            half = np.array([-1, 1])
+            rows, columns = 180 - y + 8 * half, 320 + x + 4 * len(text) * half
+            yield tuple(slice(*it.astype(int).clip(0)) for it in (rows, columns))
+
+
 @pytest.mark.parametrize("name", fb.scenarios())
 def test_both_painters_draw_the_same_scene(shot, name):
     params = {"map_px": 64} if name == "normals" else {}
-    # A sword at rest is little but its labels, and each painter has a font of its own.
-    result = fb.run(name, duration_s=0.25 if name == "sword_swing" else 0.5, **params)
+    result = fb.run(name, duration_s=0.5, **params)
     result.save_recording("a.rec")
     result.save_gif("a.gif", start_s=result.metrics["elapsed_s"] - 0.01)
     with Image.open("a.gif") as gif:
         gif.seek(gif.n_frames - 1)
         by_pillow = np.array(gif.convert("RGB"), int)
     by_sdl = shot("a.rec")
+    for box in label_boxes(name, {"duration_s": 0.5, **params}):
+        by_pillow[box] = by_sdl[box] = (0xF4, 0xF1, 0xEA)
     drawn = np.abs(by_pillow - (0xF4, 0xF1, 0xEA)).max(2)[30:330] > 60
     differs = np.abs(by_pillow - by_sdl).max(2)[30:330] > 60
     assert differs.sum() < 0.3 * drawn.sum()
