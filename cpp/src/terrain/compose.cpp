@@ -9,7 +9,10 @@ namespace {
 
 class Combined final : public Sampler {
  public:
-  Combined(Combination how, std::vector<SamplerPtr> parts) : how_(how), parts_(std::move(parts)) {}
+  Combined(Combination how, std::vector<SamplerPtr> parts)
+      : Sampler(std::ranges::all_of(parts, &Sampler::has_quick_range)),
+        how_(how),
+        parts_(std::move(parts)) {}
 
   [[nodiscard]] Ground at(Vec2 point_m) const override {
     Ground whole = parts_.front()->at(point_m);
@@ -36,6 +39,11 @@ class Combined final : public Sampler {
     return whole;
   }
 
+  [[nodiscard]] bool may_have_hole(Vec2 middle_m, double within_m) const override {
+    return std::ranges::any_of(
+        parts_, [&](const SamplerPtr& part) { return part->may_have_hole(middle_m, within_m); });
+  }
+
  private:
   [[nodiscard]] double join(double a_m, double b_m) const {
     if (how_ == Combination::add) {
@@ -52,7 +60,10 @@ class Combined final : public Sampler {
 class Placed final : public Sampler {
  public:
   Placed(SamplerPtr terrain, Scale scale, Move move)
-      : terrain_(std::move(terrain)), scale_(scale), move_(move) {}
+      : Sampler(terrain->has_quick_range()),
+        terrain_(std::move(terrain)),
+        scale_(scale),
+        move_(move) {}
 
   [[nodiscard]] Ground at(Vec2 point_m) const override {
     const auto [height_m, slope, hole] = terrain_->at(local(point_m));
@@ -62,6 +73,11 @@ class Placed final : public Sampler {
   [[nodiscard]] HeightRange range(Vec2 from_m, Vec2 to_m) const override {
     const auto [low_m, high_m] = terrain_->range(local(from_m), local(to_m));
     return {raised(scale_.z < 0 ? high_m : low_m), raised(scale_.z < 0 ? low_m : high_m)};
+  }
+
+  [[nodiscard]] bool may_have_hole(Vec2 middle_m, double within_m) const override {
+    return terrain_->may_have_hole(local(middle_m),
+                                   within_m / std::min(std::abs(scale_.x), std::abs(scale_.y)));
   }
 
  private:
@@ -78,7 +94,8 @@ class Placed final : public Sampler {
 
 class Bounded final : public Sampler {
  public:
-  Bounded(SamplerPtr terrain, double side_m) : terrain_(std::move(terrain)), reach_m_(side_m / 2) {}
+  Bounded(SamplerPtr terrain, double side_m)
+      : Sampler(terrain->has_quick_range()), terrain_(std::move(terrain)), reach_m_(side_m / 2) {}
 
   [[nodiscard]] Ground at(Vec2 point_m) const override {
     Ground ground = terrain_->at(point_m);
@@ -88,6 +105,11 @@ class Bounded final : public Sampler {
 
   [[nodiscard]] HeightRange range(Vec2 from_m, Vec2 to_m) const override {
     return terrain_->range(from_m, to_m);
+  }
+
+  [[nodiscard]] bool may_have_hole(Vec2 middle_m, double within_m) const override {
+    return std::max(std::abs(middle_m.x), std::abs(middle_m.y)) + within_m > reach_m_ ||
+           terrain_->may_have_hole(middle_m, within_m);
   }
 
  private:

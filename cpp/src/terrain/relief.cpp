@@ -45,7 +45,8 @@ class Relief final : public Sampler {
  public:
   Relief(std::shared_ptr<const Heightmap> heights, std::shared_ptr<const Normals> normals,
          MapPlacement placement, bool zero_is_hole)
-      : heights_(std::move(heights)),
+      : Sampler(false),
+        heights_(std::move(heights)),
         normals_(std::move(normals)),
         samples_(std::get<std::vector<Sample>>(heights_->samples)),
         size_(heights_->size),

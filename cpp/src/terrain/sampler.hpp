@@ -28,6 +28,20 @@ class Sampler {
 
   /// Holds every height along a segment. It may be wider, but closes in as the segment shrinks.
   [[nodiscard]] virtual HeightRange range(Vec2 from_m, Vec2 to_m) const = 0;
+
+  /// Whether range() costs no more for a longer segment. With an image in it, it does.
+  [[nodiscard]] bool has_quick_range() const { return has_quick_range_; }
+
+  /// False only if no point within that distance of another, along either axis, is a hole.
+  [[nodiscard]] virtual bool may_have_hole(Vec2 /*middle_m*/, double /*within_m*/) const {
+    return true;
+  }
+
+ protected:
+  explicit Sampler(bool has_quick_range = true) : has_quick_range_(has_quick_range) {}
+
+ private:
+  bool has_quick_range_;
 };
 
 using SamplerPtr = std::shared_ptr<const Sampler>;

@@ -74,6 +74,10 @@ class Shape final : public Sampler {
     return {height_m_ * (height_m_ < 0 ? most : least), height_m_ * (height_m_ < 0 ? least : most)};
   }
 
+  [[nodiscard]] bool may_have_hole(Vec2 /*middle_m*/, double /*within_m*/) const override {
+    return false;
+  }
+
  private:
   Measure measure_;
   Profile profile_;
@@ -113,7 +117,6 @@ class Ringed final : public Sampler {
     for (int i = 0; i < count; ++i) {
       centres_m_.push_back(rotated({ring_m, 0}, 2 * std::numbers::pi * i / count));
     }
-    constexpr double kRounding = 1e-9;
     const double band_m = reach_m + kRounding * (reach_m + ring_m);
     band_m2_ = {std::pow(std::max(0.0, ring_m - band_m), 2), std::pow(ring_m + band_m, 2)};
   }
@@ -134,14 +137,24 @@ class Ringed final : public Sampler {
 
   [[nodiscard]] HeightRange range(Vec2 from_m, Vec2 to_m) const override {
     HeightRange whole;
+    const Vec2 middle_m = (from_m + to_m) / 2;
+    const double near_m = (1 + kRounding) * (reach_m_ + length(to_m - middle_m));
     for (const Vec2 centre_m : centres_m_) {
-      const HeightRange range = shape_->range(from_m - centre_m, to_m - centre_m);
-      whole = {whole.low_m + range.low_m, whole.high_m + range.high_m};
+      if (dot(middle_m - centre_m, middle_m - centre_m) <= near_m * near_m) {
+        const HeightRange range = shape_->range(from_m - centre_m, to_m - centre_m);
+        whole = {whole.low_m + range.low_m, whole.high_m + range.high_m};
+      }
     }
     return whole;
   }
 
+  [[nodiscard]] bool may_have_hole(Vec2 /*middle_m*/, double /*within_m*/) const override {
+    return false;
+  }
+
  private:
+  static constexpr double kRounding = 1e-9;
+
   SamplerPtr shape_;
   double reach_m_;
   std::vector<Vec2> centres_m_;
@@ -157,6 +170,10 @@ class HoleMask final : public Sampler {
   }
 
   [[nodiscard]] HeightRange range(Vec2 /*from_m*/, Vec2 /*to_m*/) const override { return {}; }
+
+  [[nodiscard]] bool may_have_hole(Vec2 middle_m, double within_m) const override {
+    return std::max(std::abs(middle_m.x), std::abs(middle_m.y)) <= radius_m_ + within_m;
+  }
 
  private:
   double radius_m_;

@@ -7,6 +7,7 @@
 #include "feelbench/random.hpp"
 #include "support/checks.hpp"
 #include "terrain/arena_tree.hpp"
+#include "terrain/compose.hpp"
 #include "terrain/relief.hpp"
 
 namespace feelbench {
@@ -73,6 +74,21 @@ TEST(Shapes, AHoleIsAMaskThatEveryCombinationKeeps) {
   EXPECT_FALSE(holed->at({0.9, 0}).hole);
   EXPECT_EQ(holed->at({2, 0}).height_m, arena("dome")->at({2, 0}).height_m);
   EXPECT_TRUE(arena(R"({"max": ["dome", "hole"]})")->at({}).hole);
+}
+
+TEST(Samplers, NeverRuleOutAHoleThatIsThere) {
+  const SamplerPtr terrain = bounded(
+      arena(R"({"add": ["bumps", {"move": {"x_m": 2, "scale": {"x": 3, "y": 0.4, "hole": {}}}}]})"),
+      14);
+  Random random(3, "holes");
+  int ruled_out = 0;
+  for (int i = 0; i < 5000; ++i) {
+    const Vec2 middle_m = anywhere(random);
+    const bool may = terrain->may_have_hole(middle_m, 0.9);
+    ASSERT_TRUE(may || !terrain->at(middle_m + anywhere(random) / 10).hole);
+    ruled_out += may ? 0 : 1;
+  }
+  EXPECT_GT(ruled_out, 500);
 }
 
 TEST(Samplers, BoundEverySegmentAndFindWhatASearchByTinyStepsFinds) {

@@ -281,7 +281,12 @@ class TopBattle final : public Scenario {
   [[nodiscard]] Vec2 danger_to(const TopState& top) const {
     constexpr double kAheadS = 0.5;
     constexpr double kRingInRadii = 2;
+    constexpr double kRoundingM = 1e-6;
     Vec2 danger;
+    if (!settings_.terrain->may_have_hole(top.position_m + top.velocity_m_s * kAheadS,
+                                          kRingInRadii * settings_.top.radius_m + kRoundingM)) {
+      return danger;
+    }
     for (const Vec2 direction : kCompass) {
       const Vec2 offset_m =
           top.velocity_m_s * kAheadS + direction * (kRingInRadii * settings_.top.radius_m);

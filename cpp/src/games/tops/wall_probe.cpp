@@ -31,6 +31,11 @@ std::optional<WallHit> sample_ahead(const Sampler& terrain, const Stride& stride
   const double level_m = std::max(stride.start_z_m, stride.end_z_m) + stride.clearance_m;
   const double far_m = stride.length_m + stride.radius_m;
   const double gap_m = (far_m - kLineStartInSteps * stride.length_m) / (kLineSamples - 1);
+  constexpr double kRoundingM = 1e-9;
+  if (samples > 1 && terrain.has_quick_range() &&
+      terrain.range(stride.path.start_m, stride.path.at(far_m)).high_m < level_m - kRoundingM) {
+    return std::nullopt;
+  }
   double clear_m = 0;
   for (int back = samples - 1; back >= 0; --back) {
     const double distance_m = far_m - back * gap_m;
