@@ -98,6 +98,16 @@ def movement() -> str:
     return _measured_on("movement", _engine_table("On one core", *rows))
 
 
+def matches() -> str:
+    rows = []
+    for game in report("matches")["box2d"]:
+        own = ("matches", "{}", game)
+        rows.append(_row(f"`{game}`, against real time", ratio, *own, "times_real_time"))
+        both = "{0[0]} and {0[1]}".format
+        rows.append(_row("Its peak MB in an episode of 30 s, and of 300", both, *own, "peak_mb"))
+    return _measured_on("matches", _engine_table("On one core", *rows))
+
+
 def frames() -> str:
     rows = [
         [f"`{name}`", *(number(it[key]) for it in layouts.values() for key in it)]

@@ -20,8 +20,6 @@ ENDLESS: dict[str, tuple[dict[str, Any], int]] = {
     "jump": ({"press_at_s": 0, "drop_m": 1}, 8),
     "sword_swing": ({}, 16),
     "sword_duel": ({"health": 300, "full_hit_m_s": 50}, 1),
-    "sword_match": ({"health": 3, "rounds_to_win": 10, "interval_s": 20}, 1),
-    "grapple": ({"chasms": 30, "difficulty": 0, "run_speed_m_s": 0}, 2),
     "normals": ({"map_px": 32}, 8),
     "top_battle": ({"spin_decay_rad_s2": 0, "clash_cost": 0, "arena_height_m": 8}, 4),
     "gravity_runner": ({"aim_noise_deg": 0}, 8),

@@ -125,6 +125,12 @@ class SwordMatch final : public Scenario {
     for (const BodyId body : scenery_) {
       canvas.add_body(world, body, Canvas::kScenery);
     }
+    for (const Polygon& polygon : arena_.polygons) {
+      // Its outline covers the hairline that a painter can leave against the floor.
+      Canvas::Line outline{polygon.corners_m, Canvas::kScenery, 2};
+      outline.points.push_back(polygon.corners_m.front());
+      canvas.marks.emplace_back(std::move(outline));
+    }
     for (const Remains& fallen : remains_) {
       fallen.draw(canvas);
     }
