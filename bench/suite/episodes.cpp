@@ -107,7 +107,9 @@ void add_scenarios(const Registry& registry, std::vector<Workload>& workloads) {
   constexpr std::int64_t kSeeds = 4;
   for (const auto& type : registry.types()) {
     for (const std::string& engine : engine_names()) {
-      const Sweep sweep{type->name, {{"engine", engine}}, {}, kSeeds};
+      // One match is more work than four episodes of any other.
+      const Sweep sweep{
+          type->name, {{"engine", engine}}, {}, type->name == "sword_match" ? 1 : kSeeds};
       workloads.push_back({fmt::format("scenario/{}/{}", type->name, engine),
                            preparing<Episodes>(&registry, sweep)});
     }

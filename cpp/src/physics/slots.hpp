@@ -10,6 +10,9 @@
 
 namespace feelbench {
 
+/// A fresh world has room for this many, so that a small scene never has to move its lists.
+inline constexpr std::size_t kFewBodies = 8;
+
 /// The element for an index that World has allotted, which may be one past the end.
 template <class Slot>
 Slot& slot_at(std::vector<Slot>& slots, std::uint32_t index) {

@@ -40,6 +40,9 @@ World::World(const WorldDef& def) : def_(def) {
   [[maybe_unused]] static const bool kept = keep_freed_worlds_mapped();
   check_range("solver_iterations", def.solver_iterations, 1, 1000);
   backend_ = entry_of(def.engine).make_backend(def);
+  bodies_.reserve(kFewBodies);
+  states_.reserve(kFewBodies);
+  shapes_.reserve(kFewBodies);
 }
 
 World::~World() = default;

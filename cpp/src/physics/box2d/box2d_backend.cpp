@@ -150,6 +150,7 @@ class Box2dBackend final : public Backend {
         velocity_iterations_(def.solver_iterations),
         // Box2D's manual suggests 8 and 3.
         position_iterations_(std::max(1, def.solver_iterations * 3 / 8)) {
+    bodies_.reserve(kFewBodies);
     world_.SetAllowSleeping(false);
     world_.SetContinuousPhysics(def.continuous);
     world_.SetContactListener(&contacts_);
