@@ -358,6 +358,7 @@ PARTS = (
     headlines,
     scenarios,
     movement,
+    matches,
     frames,
     sweeps,
     own_scenarios,
