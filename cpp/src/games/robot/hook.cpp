@@ -88,8 +88,7 @@ void Hook::take_hold(RopePath& path, std::size_t rock) {
       belt_ = std::move(belt);
     }
   }
-  const BodyState state = rocks_.state(rock);
-  on_rock_m_ = rotated(hook_m - state.position_m, -state.angle_rad);
+  on_rock_m_ = to_local(pose_in(rocks_.state(rock)), hook_m);
   rest_m_ = path.length_m();
 }
 
@@ -129,8 +128,7 @@ Mishap Hook::after_step(Vec2 player_m) {
   }
   Vec2 hook_m = path_->end_m(RopePath::kHook);
   if (held_ && world_.motion(rocks_.body(*held_)) != Motion::fixed) {
-    const BodyState state = rocks_.state(*held_);
-    hook_m = state.position_m + rotated(on_rock_m_, state.angle_rad);
+    hook_m = to_world(pose_in(rocks_.state(*held_)), on_rock_m_);
   }
   path_->follow(rocks_.moving(), hook_m);
   path_->move(RopePath::kPlayer, player_m);
