@@ -44,6 +44,13 @@ class RopePath::Drift {
     [[nodiscard]] Vec2 at(double share) const {
       return share == 1 ? to_m : from_m + (to_m - from_m) * share;
     }
+
+    /// Whether it comes within a millimetre of that range of x.
+    [[nodiscard]] bool comes_between(double left_m, double right_m) const {
+      constexpr double kSlackM = 0.001;
+      return std::max(from_m.x, to_m.x) > left_m - kSlackM &&
+             std::min(from_m.x, to_m.x) < right_m + kSlackM;
+    }
   };
 
   /// A stretch of rope, and a corner that may cross it.
@@ -98,9 +105,13 @@ class RopePath::Drift {
   void look_along(std::size_t point) {
     const Way from = way_of(point);
     const Way to = way_of(point + 1);
+    const auto [left_m, right_m] =
+        std::minmax({from.from_m.x, from.to_m.x, to.from_m.x, to.to_m.x});
     const auto look_at = [&](std::size_t first, std::size_t end) {
       for (std::size_t horn = first; horn < end; ++horn) {
-        look_at_horn(point, {from, to, way_of_horn(horn)}, horn);
+        if (const Way corner = way_of_horn(horn); corner.comes_between(left_m, right_m)) {
+          look_at_horn(point, {from, to, corner}, horn);
+        }
       }
     };
     if (from.from_m != from.to_m || to.from_m != to.to_m) {
@@ -148,11 +159,6 @@ class RopePath::Drift {
   double now_ = 0;  ///< As a share of the step.
   std::optional<Event> first_;
 };
-
-std::pair<std::size_t, std::size_t> RopePath::horns_of(std::size_t solid) const {
-  const auto found = std::ranges::equal_range(owners_, solid, {}, &HornOwner::solid);
-  return {found.begin() - owners_.begin(), found.end() - owners_.begin()};
-}
 
 int RopePath::follow(std::span<const std::size_t> moved, Vec2 hook_m) {
   constexpr int kMostEvents = 100;  // Corners that are exactly in line could take turns for ever.

@@ -19,6 +19,7 @@ RopePath::RopePath(std::span<const Solid> solids, Vec2 hook_m, Vec2 player_m, Le
         owners_.push_back({solid, corner});
       }
     }
+    first_horns_.push_back(horns_.size());
   }
 }
 

@@ -99,7 +99,9 @@ class RopePath {
 
   [[nodiscard]] Horn horn_of(HornOwner owner) const;
   /// The first of a solid's, and the one after its last.
-  [[nodiscard]] std::pair<std::size_t, std::size_t> horns_of(std::size_t solid) const;
+  [[nodiscard]] std::pair<std::size_t, std::size_t> horns_of(std::size_t solid) const {
+    return {first_horns_[solid], first_horns_[solid + 1]};
+  }
   [[nodiscard]] Vec2 point_from(End end, std::size_t bends_in) const;
   [[nodiscard]] std::optional<Catch> swept_catch(Vec2 pivot_m, Vec2 from_m, Vec2 to_m) const;
   [[nodiscard]] std::optional<Catch> sampled_catch(Vec2 pivot_m, Vec2 from_m, Vec2 to_m) const;
@@ -109,8 +111,9 @@ class RopePath {
   std::span<const Solid> solids_;
   LengthMetric metric_;
   std::vector<Horn> horns_;
-  std::vector<HornOwner> owners_;  ///< Of each horn.
-  std::vector<Horn> next_horns_;   ///< Where follow() is taking them.
+  std::vector<HornOwner> owners_;            ///< Of each horn.
+  std::vector<std::size_t> first_horns_{0};  ///< Of each solid, and then their number.
+  std::vector<Horn> next_horns_;             ///< Where follow() is taking them.
   std::array<Vec2, 2> ends_m_;
   std::deque<Bend> bends_;
 };

@@ -23,7 +23,7 @@ struct Solid {
 
   /// Round and round, from any index.
   [[nodiscard]] Vec2 corner_m(std::size_t index) const {
-    return corners_m[index % corners_m.size()];
+    return corners_m[index < corners_m.size() ? index : index % corners_m.size()];
   }
 
   [[nodiscard]] bool contains(Vec2 point_m) const;

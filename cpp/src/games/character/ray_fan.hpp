@@ -24,6 +24,7 @@ class RayFan {
   void observe(const World& world, Vec2 from_m, std::span<double> distances_m) const;
   void draw(const World& world, Vec2 from_m, Canvas& canvas) const;
 
+  [[nodiscard]] std::size_t size() const { return ways_.size(); }
   [[nodiscard]] Vec2 way(std::size_t ray) const { return ways_[ray]; }
 
  private:

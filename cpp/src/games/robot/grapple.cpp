@@ -159,7 +159,7 @@ class Grapple final : public Scenario {
 
   void observe(std::size_t /*seat*/, std::span<double> observations) const override {
     CaveView::of(player(), character_.grounded(), hook_, rocks_).write(observations);
-    rays_.observe(world_, player().position_m, observations.subspan(CaveView::kObservations));
+    rocks_.find_ranges(player().position_m, rays_, observations.subspan(CaveView::kObservations));
   }
 
   void score(std::size_t /*seat*/, std::span<double> totals) const override {

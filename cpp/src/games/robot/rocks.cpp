@@ -71,6 +71,10 @@ void Rocks::before_step(const Step& step) {
 void Rocks::after_step() {
   for (const std::size_t index : moving_) {
     const BodyState now = state(index);
+    if (now.position_m == poses_before_[index].position_m &&
+        now.angle_rad == poses_before_[index].angle_rad) {
+      continue;
+    }
     const Vec2 right = now.angle_rad == 0 ? Vec2{1, 0} : heading(now.angle_rad);
     std::ranges::transform(
         std::get<Polygon>(world_.shape(bodies_[index])).corners_m, solids_[index].corners_m.begin(),
@@ -122,6 +126,29 @@ std::optional<Rocks::Hit> Rocks::first_hit(Vec2 from_m, Vec2 to_m) const {
     }
   }
   return first;
+}
+
+void Rocks::find_ranges(Vec2 from_m, const character::RayFan& rays,
+                        std::span<double> ranges_m) const {
+  constexpr double kReachM = character::RayFan::kReachM;
+  std::ranges::fill(ranges_m, kReachM);
+  const Bounds sight{from_m - Vec2{kReachM, kReachM}, from_m + Vec2{kReachM, kReachM}};
+  for (std::size_t index = 0; index < size(); ++index) {
+    if (!sight.meets(bounds_[index])) {
+      continue;
+    }
+    const Vec2 middle_m = (bounds_[index].low_m + bounds_[index].high_m) / 2 - from_m;
+    const Vec2 half_m = (bounds_[index].high_m - bounds_[index].low_m) / 2;
+    for (std::size_t ray = 0; ray < rays.size(); ++ray) {
+      const Vec2 way = rays.way(ray);
+      const Vec2 size{std::abs(way.x), std::abs(way.y)};
+      if (std::abs(cross(way, middle_m)) <= size.x * half_m.y + size.y * half_m.x &&
+          dot(way, middle_m) >= -dot(size, half_m)) {
+        ranges_m[ray] *=
+            entry_share(solids_[index], from_m, from_m + way * ranges_m[ray]).value_or(1);
+      }
+    }
+  }
 }
 
 bool Rocks::ran_over(Vec2 point_m, std::optional<std::size_t> own) const {

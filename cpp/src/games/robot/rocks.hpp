@@ -5,6 +5,7 @@
 
 #include "feelbench/scenario.hpp"
 #include "feelbench/world.hpp"
+#include "games/character/ray_fan.hpp"
 #include "games/robot/cave.hpp"
 #include "physics/convex.hpp"
 
@@ -45,6 +46,8 @@ class Rocks {
 
   /// The first that a straight line enters.
   [[nodiscard]] std::optional<Hit> first_hit(Vec2 from_m, Vec2 to_m) const;
+  /// What each ray of a fan sees, in one pass over the rocks.
+  void find_ranges(Vec2 from_m, const character::RayFan& rays, std::span<double> ranges_m) const;
   /// Whether a point was inside any during the last step. It is on the rock `own`, if on any, and
   /// otherwise at rest. A fixed rock counts only against a point that moves.
   [[nodiscard]] bool ran_over(Vec2 point_m, std::optional<std::size_t> own) const;
