@@ -5,17 +5,13 @@ if(FEELBENCH_TESTS)
   target_link_libraries(engine_report PRIVATE feelbench_trials fmt::fmt)
 endif()
 
+# Box2D's profiler is idle in these, as it is in feelbench's own programs.
 foreach(bare bare_jump bare_clash)
-  add_library(${bare}_loop OBJECT bare/${bare}.cpp)
-  target_link_libraries(${bare}_loop PUBLIC box2d::box2d Bullet::dynamics fmt::fmt)
-
-  add_executable(${bare})
-  target_link_libraries(${bare} PRIVATE ${bare}_loop)
-
-  # The same with Box2D's profiler idle, as it is in feelbench's own programs.
-  add_executable(${bare}_unprofiled)
-  target_link_libraries(${bare}_unprofiled PRIVATE ${bare}_loop feelbench_idle_profiler)
+  add_executable(${bare} bare/${bare}.cpp)
+  target_link_libraries(${bare} PRIVATE box2d::box2d Bullet::dynamics feelbench_idle_profiler fmt::fmt)
 endforeach()
+
+add_library(instruction_counter MODULE programs/instruction_counter.cpp)
 
 if(TARGET feelbench_viewer)
   add_executable(frame_times programs/frame_times.cpp)

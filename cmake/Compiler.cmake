@@ -23,6 +23,10 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "Files in a batch, or 0 for all
 # Fused multiply-adds would make results depend on what the optimiser chose to fuse.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
+# Nothing reads errno after a square root, or traps a floating-point exception. Saying so changes no
+# result, and lets loops that choose between values take a vector at a time.
+add_compile_options(-fno-math-errno -fno-trapping-math)
+
 # GCC packs a Vec2 argument's two registers into one through memory, which stalls every small call.
 add_compile_options(-fno-tree-slp-vectorize)
 

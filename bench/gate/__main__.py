@@ -15,7 +15,7 @@ from gate.landed import landed_commit
 from gate.report import chart_points, markdown
 from gate.standalone import GateError
 from gate.standalone.git import commit_named
-from gate.suite import Suite
+from gate.suite import Package, Suite
 
 LANDED = "landed"
 
@@ -50,6 +50,15 @@ def say(text: str) -> None:
     print(f"gate: {text}", file=sys.stderr)
 
 
+def suite_of(tree: Path, files: list[str]) -> Suite | None:
+    program = trees.build_suite(tree)
+    if program is None:
+        return None
+    counter = trees.build(trees.ROOT, "instruction_counter") / "bench" / "libinstruction_counter.so"
+    folder = trees.build_package(tree)
+    return Suite(program, files, Package(folder, counter) if folder else None)
+
+
 def run_gate(against: str, files: list[str], json_path: Path) -> bool:
     rules = trees.rules_of(trees.ROOT)
     ref = landed_commit(trees.ROOT) if against == LANDED else against
@@ -60,8 +69,7 @@ def run_gate(against: str, files: list[str], json_path: Path) -> bool:
     trees.keep_only(earlier.values())
 
     say(f"building the working tree, {' and '.join(titles.values())}")
-    programs = {tree: trees.build_suite(tree) for tree in (trees.ROOT, *earlier.values())}
-    suites = {tree: Suite(program, files) for tree, program in programs.items() if program}
+    suites = {tree: it for tree in (trees.ROOT, *earlier.values()) if (it := suite_of(tree, files))}
     say("counting instructions")
     in_turn = list(suites.values())
     for index, suite in enumerate(in_turn):

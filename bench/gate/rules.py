@@ -11,7 +11,7 @@ from gate.standalone import GateError
 
 RULES_FILE = "bench/gate.toml"
 
-MOST_INSTRUCTIONS = 1.03
+MOST_INSTRUCTIONS = 1.01
 MOST_TIME = 1.25
 
 

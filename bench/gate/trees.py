@@ -1,7 +1,10 @@
-"""Source trees, and building the benchmark suite in them."""
+"""Source trees, and building in them what the benchmarks run."""
 
+import compileall
 import shutil
 import subprocess
+import sys
+import sysconfig
 import tempfile
 from collections.abc import Collection
 from pathlib import Path
@@ -35,16 +38,41 @@ def rules_of(tree: Path) -> Rules:
     return read_rules(path.read_text("utf-8-sig", "replace")) if path.exists() else Rules()
 
 
-def build_suite(tree: Path) -> Path | None:
-    """Every tree is built alike, whatever its other builds are set to. None if it has no suite."""
-    if not (tree / "bench" / "suite").is_dir():
-        return None
-    build = tree / "build" / "suite"
+def build(tree: Path, target: str) -> Path:
+    """Every tree is built alike, whatever its other builds are set to. Gives the build's folder."""
+    folder = tree / "build" / "suite"
+    options = {
+        "FEELBENCH_BENCH": "ON",
+        "FEELBENCH_PYTHON": "ON",
+        "FEELBENCH_VIEWER": "OFF",
+        "Python_EXECUTABLE": sys.executable,
+        "pybind11_ROOT": Path(sysconfig.get_path("purelib"), "pybind11"),
+    }
+    defines = [f"-D{name}={value}" for name, value in options.items()]
     for arguments in (
-        ["-S", str(tree), "-B", str(build), "-G", "Ninja", "-DFEELBENCH_BENCH=ON"],
-        ["--build", str(build), "--target", "feelbench_suite"],
+        ["-S", str(tree), "-B", str(folder), "-G", "Ninja", *defines],
+        ["--build", str(folder), "--target", target],
     ):
         done = subprocess.run(["cmake", *arguments], capture_output=True, text=True)
         if done.returncode != 0:
             raise GateError(f"{tree} does not build:\n{done.stdout}{done.stderr}")
-    return build / "feelbench_suite"
+    return folder
+
+
+def build_suite(tree: Path) -> Path | None:
+    """None if the tree has no suite."""
+    has_suite = (tree / "bench" / "suite").is_dir()
+    return build(tree, "feelbench_suite") / "feelbench_suite" if has_suite else None
+
+
+def build_package(tree: Path) -> Path | None:
+    """A folder to import its feelbench from. None for a tree so old that only pip can build it."""
+    if "FEELBENCH_PYTHON" not in (tree / "CMakeLists.txt").read_text("utf-8"):
+        return None
+    folder = build(tree, "_native")
+    package = folder / "package" / "feelbench"
+    shutil.rmtree(package, ignore_errors=True)
+    shutil.copytree(tree / "python" / "feelbench", package)
+    shutil.copy(next(folder.glob("python/bindings/_native*.so")), package)
+    compileall.compile_dir(package, quiet=2)
+    return package.parent

@@ -8,7 +8,6 @@ from feelbench._core.engines import ENGINE_TITLES
 from manual.numbers import TIMES, by_engine, crowds, number, ratio, report, table, times
 
 _REPORTS = ("jump", "clash", "slices", "tops", "env")
-_UNPROFILED = "cli / bare_unprofiled"
 
 
 def _row(label: str, show: Callable[[Any], str], *where: str) -> list[str]:
@@ -38,7 +37,7 @@ def machine() -> str:
 
 def headlines() -> str:
     bindings = map(times, by_engine("jump", "{}", "ratio_quartiles", "python / binding"))
-    bare = map(times, by_engine("jump", "{}", "ratio_quartiles", _UNPROFILED))
+    bare = map(times, by_engine("jump", "{}", "ratio_quartiles", "cli / bare"))
     env = report("env")
     sobel = report("tops")["sobel 1024 float32"]["time_ratio_quartiles"]
     rows = [
@@ -74,6 +73,19 @@ def scenarios() -> str:
         _row("256 runners on two threads, with huge pages against without", ratio, *huge),
     )
     return _measured_on("suite", f"{table(['Scenario', *header], rows)}\n\n{others}")
+
+
+def release() -> str:
+    rows = [
+        _row(f"`{name}`" if " " not in name else name.capitalize(), ratio, "release", "{}", name)
+        for name in report("release")["box2d"]
+    ]
+    own_s, needed_s = (it[1] for it in report("release")["import_s"].values())
+    imports = (
+        f"Starting Python and importing feelbench takes {own_s} s, and Gymnasium alone, which it"
+        f" needs, {needed_s} s."
+    )
+    return _measured_on("release", f"{_engine_table('Against release 0.1', *rows)}\n\n{imports}")
 
 
 def movement() -> str:
@@ -124,7 +136,6 @@ def sweeps() -> str:
         "A sweep of the default jump, with ±20% jitter",
         _row("Physics steps per second, on one core", number, *jump, "median_steps_per_s", "cli"),
         _ratio_row("`feelbench run` against a bare C++ loop", "jump", "cli / bare"),
-        _ratio_row("The same, with Box2D's profiler idle there too", "jump", _UNPROFILED),
         _ratio_row("`fb.sweep` against pybox2d or pybullet", "jump", "python / binding"),
         _ratio_row("`fb.sweep` against pymunk", "jump", "python / pymunk"),
         _ratio_row("Two threads against one", "jump", "cli_two_threads / cli"),
@@ -175,7 +186,6 @@ def clashes() -> str:
         "The default clash for up to 1 s, with no retreat from a lock, on one core",
         _row("Episodes per second", number, clash, "{}", "median_episodes_per_s", "cli"),
         _ratio_row("`feelbench run` against a bare C++ loop with its guard", clash, "cli / bare"),
-        _ratio_row("The same, with Box2D's profiler idle there too", clash, _UNPROFILED),
         _ratio_row("`fb.sweep` against pybox2d or pybullet", clash, "python / binding"),
     )
 
@@ -357,6 +367,7 @@ PARTS = (
     machine,
     headlines,
     scenarios,
+    release,
     movement,
     matches,
     frames,

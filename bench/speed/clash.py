@@ -99,12 +99,11 @@ def measure(engine: str, build: Path) -> dict[str, Any]:
     contenders: dict[str, Callable[[], float]] = {
         "binding": functools.partial(race.binding, binding),
         "python": race.python,
-        "bare_unprofiled": functools.partial(race.bare, build / "bare_clash_unprofiled"),
         "cli": race.cli,
         "bare": functools.partial(race.bare, build / "bare_clash"),
     }
     rounds = [{name: on_one_core(run) for name, run in contenders.items()} for _ in range(ROUNDS)]
-    pairs = [("cli", "bare"), ("cli", "bare_unprofiled"), ("python", "binding")]
+    pairs = [("cli", "bare"), ("python", "binding")]
     return {
         "median_episodes_per_s": {
             name: round(statistics.median(speeds[name] for speeds in rounds)) for name in contenders

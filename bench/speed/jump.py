@@ -106,7 +106,6 @@ def measure(engine: str, build: Path, folder: Path) -> dict[str, Any]:
         "binding": functools.partial(race.binding, binding),
         "python": race.python,
         "pymunk": functools.partial(race.binding, PymunkScene().apex_px),
-        "bare_unprofiled": functools.partial(race.bare, build / "bare_jump_unprofiled"),
         "bare": functools.partial(race.bare, build / "bare_jump"),
         "cli": functools.partial(race.cli, 1),
     }
@@ -117,7 +116,6 @@ def measure(engine: str, build: Path, folder: Path) -> dict[str, Any]:
     ]
     pairs = [
         ("cli", "bare"),
-        ("cli", "bare_unprofiled"),
         ("python", "binding"),
         ("python", "pymunk"),
         ("cli_two_threads", "cli"),

@@ -66,7 +66,7 @@ void run_suite(std::span<char*> arguments) {
   add_scenarios(builtin_scenarios(), workloads);
   add_worlds(workloads);
   add_batches(builtin_scenarios(), workloads);
-  add_normals(workloads);
+  add_normals(builtin_scenarios(), workloads);
   add_slices(workloads);
   add_files(builtin_scenarios(), paths, workloads);
   for (const Workload& workload : workloads) {

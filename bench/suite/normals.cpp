@@ -1,7 +1,9 @@
 #include <cmath>
 
 #include "core/hash.hpp"
+#include "core/threads.hpp"
 #include "feelbench/normal_map.hpp"
+#include "feelbench/sweep.hpp"
 #include "workload.hpp"
 
 namespace feelbench::suite {
@@ -44,9 +46,34 @@ class HillNormals final : public Work {
   std::vector<Sample> normals_;
 };
 
+/// What a sweep does once for an arena: its heightmap, that map's normals, and their errors.
+class BakedArena final : public Work {
+ public:
+  explicit BakedArena(const Registry* registry) : registry_(registry) {}
+
+  void run() override {
+    const ThreadLimit one_thread(1);
+    const Plan plan(*registry_, {"normals", {{"map_px", kSide}, {"duration_s", 0.01}}});
+    Episode episode(plan.point(0), 0);
+    episode.finish();
+    metrics_ = episode.result().metrics;
+  }
+
+  [[nodiscard]] Yield yield() const override {
+    return {.amounts = {{"pixels", kSide * kSide}},
+            .hash = hash_bytes(std::as_bytes(std::span(metrics_)))};
+  }
+
+ private:
+  static constexpr std::int64_t kSide = 128;
+
+  const Registry* registry_;
+  std::vector<double> metrics_;
+};
+
 }  // namespace
 
-void add_normals(std::vector<Workload>& workloads) {
+void add_normals(const Registry& registry, std::vector<Workload>& workloads) {
   using enum NormalMethod;
   using Floats = HillNormals<float>;
   using Bytes = HillNormals<std::uint8_t>;
@@ -57,7 +84,8 @@ void add_normals(std::vector<Workload>& workloads) {
                     {"normals/sobel/uint8", preparing<Bytes>(sobel, 512, 1)},
                     {"normals/topwar/uint8", preparing<Bytes>(topwar, 512, 1)},
                     {"normals/bezier/uint8", preparing<Bytes>(bezier, 256, 1)},
-                    {"normals/dequantize/uint8", preparing<Bytes>(dequantize, 128, 1)}});
+                    {"normals/dequantize/uint8", preparing<Bytes>(dequantize, 128, 1)},
+                    {"bake/arena", preparing<BakedArena>(&registry)}});
   for (const int threads : thread_counts()) {
     workloads.push_back(on_threads(
         threads,

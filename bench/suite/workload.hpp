@@ -61,7 +61,7 @@ void add_files(const Registry& registry, std::span<const std::string> paths,
                std::vector<Workload>& workloads);
 void add_worlds(std::vector<Workload>& workloads);
 void add_batches(const Registry& registry, std::vector<Workload>& workloads);
-void add_normals(std::vector<Workload>& workloads);
+void add_normals(const Registry& registry, std::vector<Workload>& workloads);
 void add_slices(std::vector<Workload>& workloads);
 
 }  // namespace feelbench::suite

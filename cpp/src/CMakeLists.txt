@@ -35,6 +35,7 @@ feelbench_layer(physics ABOVE level
           bullet/broad_phase.cpp bullet/bullet_backend.cpp bullet/bullet_ray_targets.cpp
           bullet/bullet_world3d.cpp bullet/impact_guard.cpp bullet/light_dispatcher.cpp
           bullet/planar_body.cpp bullet/planar_dynamics.cpp bullet/planar_hinge.cpp
+          bullet/planar_ray.cpp
   USES box2d::box2d Bullet::dynamics)
 # Each engine's headers stay in its own files.
 feelbench_batch_by_folder(feelbench_physics)
@@ -96,12 +97,12 @@ feelbench_layer(games ABOVE controllers scenario stroke terrain
           robot/ragdoll.cpp robot/rope_judge.cpp robot/rope_layout.cpp
           robot/rope_swing.cpp robot/simbicon.cpp robot/skeleton.cpp
           robot/walker.cpp robot/walkway.cpp robot/whole_rope.cpp
-          sword/clash_judge.cpp sword/clash_settings.cpp sword/cut.cpp sword/duel_bots.cpp
-          sword/duel_score.cpp sword/duel_view.cpp sword/duellist.cpp sword/human.cpp
-          sword/fight.cpp sword/footwork.cpp sword/match_arena.cpp sword/match_score.cpp
-          sword/moves.cpp sword/overlap.cpp sword/remains.cpp sword/sword_match.cpp sword/tactics.cpp
-          sword/sword.cpp sword/sword_clash.cpp sword/sword_duel.cpp
-          sword/sword_picture.cpp sword/sword_swing.cpp
+          sword/approach.cpp sword/clash_judge.cpp sword/clash_settings.cpp sword/cut.cpp
+          sword/duel_bots.cpp sword/duel_score.cpp sword/duel_view.cpp sword/duellist.cpp
+          sword/fight.cpp sword/fight_guard.cpp sword/footwork.cpp sword/human.cpp
+          sword/match_arena.cpp sword/match_score.cpp sword/moves.cpp sword/overlap.cpp
+          sword/remains.cpp sword/sword.cpp sword/sword_clash.cpp sword/sword_duel.cpp
+          sword/sword_match.cpp sword/sword_picture.cpp sword/sword_swing.cpp sword/tactics.cpp
           sword/tunnel_guard.cpp sword/yomi.cpp
           tops/arena.cpp tops/arena_picture.cpp
           tops/baked_arena.cpp tops/battle_bots.cpp tops/battle_settings.cpp

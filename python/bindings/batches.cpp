@@ -28,14 +28,14 @@ using Redraws = std::vector<std::tuple<std::string, std::vector<Value>, bool>>;
 
 BatchDef def_of(const SweepBuilder& builder, std::int64_t worlds, Texts seats,
                 const Redraws& redraws, int autoreset, std::optional<int> threads,
-                std::optional<std::int64_t> most_frames) {
+                std::optional<std::int64_t> most_steps) {
   BatchDef def{builder.request.sweep,
                worlds,
                std::move(seats),
                {},
                static_cast<Autoreset>(autoreset),
                threads,
-               most_frames};
+               most_steps};
   SweepOptions{.threads = threads}.check();
   def.threads = builder.calls_python || interpreter_of(*builder.type()) != nullptr ? 1 : threads;
   for (const auto& [name, values, is_range] : redraws) {
@@ -52,11 +52,11 @@ class Environments {
  public:
   Environments(const SweepBuilder& builder, std::int64_t worlds, Texts seats,
                const Redraws& redraws, int autoreset, std::optional<int> threads,
-               std::optional<std::int64_t> most_frames)
+               std::optional<std::int64_t> most_steps)
       : worlds_(worlds),
         threads_(threads),
         batch_(builder.registry,
-               def_of(builder, worlds, std::move(seats), redraws, autoreset, threads, most_frames),
+               def_of(builder, worlds, std::move(seats), redraws, autoreset, threads, most_steps),
                builder.assets) {}
 
   [[nodiscard]] const Batch& batch() const {
@@ -181,17 +181,17 @@ void bind_batches(py::module_& module) {
   py::class_<Environments>(module, "Batch")
       .def(py::init([](const SweepBuilder& builder, std::int64_t worlds, Texts seats,
                        const Redraws& redraws, int autoreset, std::optional<int> threads,
-                       std::optional<std::int64_t> most_frames) {
+                       std::optional<std::int64_t> most_steps) {
         const Watch baking(check_signals);
         const ThreadLimit limit(threads);
         return std::make_unique<Environments>(builder, worlds, std::move(seats), redraws, autoreset,
-                                              threads, most_frames);
+                                              threads, most_steps);
       }))
       .def("reset", &Environments::reset)
       .def("set_later_settings", &Environments::set_later_settings)
-      .def("mean_frame_s",
+      .def("mean_step_s",
            [](Self self, std::uint64_t seed, const Settings& settings) {
-             return self.batch().mean_frame_s(seed, settings);
+             return self.batch().mean_step_s(seed, settings);
            })
       .def("step", &Environments::step)
       .def("start_info",

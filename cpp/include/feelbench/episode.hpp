@@ -49,8 +49,11 @@ class Episode {
   Episode& operator=(const Episode&) = delete;
   ~Episode();
 
-  /// Sets all of an own seat's actions from the next frame on, as Action::accept reads them.
+  /// Sets all of an own seat's actions from its next decision on, as Action::accept reads them.
   void act(std::size_t seat, std::span<const double> actions);
+
+  /// Whether players decide as the next frame starts. They always do, unless `decision_hz` is set.
+  [[nodiscard]] bool is_decision_due() const;
 
   /// Runs one frame. False once the episode is over.
   bool advance();

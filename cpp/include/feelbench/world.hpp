@@ -34,6 +34,9 @@ struct WorldDef {
   EngineProfile profile = EngineProfile::matched;
   int solver_iterations = 8;
   bool continuous = true;  ///< Looks for collisions along each step's move, not just after it.
+  /// In the matched profile, rays meet boxes and polygons by geometry. Bullet's own search for that
+  /// point is far slower, and less exact.
+  bool bullet_exact_rays = true;
 };
 
 /// The worst that has happened to a world.

@@ -1,6 +1,7 @@
 #include "controllers/rope_tension.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace feelbench {
 namespace {
@@ -41,7 +42,10 @@ double tension_of(const RopePath& path, const RopeSpring& spring, double rest_m,
                           (give.free_m - give.m_per_n * tension_n);
     const double spring_n =
         spring.stiffness_n_m * (then_m - rest_m) + damping_n_m * (then_m - taut_m);
-    tension_n = std::max(0.0, tension_n + (spring_n - tension_n) / slope);
+    const double next_n = std::max(0.0, tension_n + (spring_n - tension_n) / slope);
+    if (std::exchange(tension_n, next_n) == next_n) {
+      break;
+    }
   }
   // More than this would throw an end past its pivot.
   for (const RopePath::End end : {RopePath::kHook, RopePath::kPlayer}) {

@@ -199,6 +199,15 @@ EpisodeResult result_in(const ScenarioType& type, const Node& root) {
   return result;
 }
 
+/// Version 0.1 had only the slower method for each of these, and its recordings replay to the bit.
+void keep_first_methods(const ScenarioType& type, Sweep& sweep) {
+  for (const Parameter& parameter : type.parameters) {
+    if (parameter.name == "bullet_exact_rays" || parameter.name == "guard_by_direction") {
+      sweep.settings.push_back({parameter.name, false});
+    }
+  }
+}
+
 Recording recording_in(const Registry& registry, const Node& root, const std::string& path) {
   const Node code = root.value("code", Node());
   const auto type = stored_scenario(
@@ -223,6 +232,9 @@ Recording recording_in(const Registry& registry, const Node& root, const std::st
       recording.assets.push_back({to_text(setting.value), hash_in(root["files"][name])});
     }
     sweep.settings.push_back(setting);
+  }
+  if (root.at("feelbench") == "0.1.0") {
+    keep_first_methods(*type, sweep);
   }
   if (!root.at("script").is_null()) {
     sweep.script = script_in(root["script"]);

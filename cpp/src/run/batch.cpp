@@ -22,8 +22,8 @@ std::int64_t checked_worlds(const BatchDef& def) {
     throw BadInput(fmt::format("there can be from 1 to {} environments, not {}",
                                BatchDef::kMostWorlds, def.worlds));
   }
-  if (def.most_frames && *def.most_frames < 1) {
-    throw BadInput(fmt::format("max_episode_steps must be 1 or more, not {}", *def.most_frames));
+  if (def.most_steps && *def.most_steps < 1) {
+    throw BadInput(fmt::format("max_episode_steps must be 1 or more, not {}", *def.most_steps));
   }
   return def.worlds;
 }
@@ -48,7 +48,7 @@ class Batch::Worlds {
     History history;
     std::vector<Setting> drawn;
     std::vector<Setting> later_settings;
-    std::int64_t frames = 0;
+    std::int64_t steps = 0;
     std::vector<double> scores;  ///< The terms' totals so far.
     std::vector<double> scratch;
     EpisodeResult result;
@@ -64,7 +64,7 @@ class Batch::Worlds {
         seats_(find_seats(def.seats)),
         widths_(plan_.type(), seats_),
         autoreset_(def.autoreset),
-        most_frames_(def.most_frames),
+        most_steps_(def.most_steps),
         pool_(static_cast<int>(
             std::min<std::int64_t>(def.worlds, def.threads.value_or(core_count())))) {
     if (plan_.points() > 1) {
@@ -106,7 +106,7 @@ class Batch::Worlds {
     const std::vector<double> actions = std::exchange(history.actions, {});
     const std::size_t width = widths_.actions.size();
     if (!actions.empty() && (width == 0 || actions.size() % width != 0)) {
-      throw BadInput("a history must hold whole frames of actions");
+      throw BadInput("a history must hold whole steps of actions");
     }
     all_running_ = false;
     start(world, std::move(history));
@@ -122,13 +122,14 @@ class Batch::Worlds {
   }
 
   /// It bakes no map, as a whole point would.
-  [[nodiscard]] double mean_frame_s(std::uint64_t seed, std::span<const Setting> settings) const {
+  [[nodiscard]] double mean_step_s(std::uint64_t seed, std::span<const Setting> settings) const {
     const std::vector<Value> values = plan_.values(0, redrawer_.draw(seed, settings));
     EpisodeSetup setup{.type = point_.setup->type,
                        .conditions = Conditions::of(plan_.type(), values),
                        .recorded = point_.setup->recorded};
     setup.load_capture(values, *assets_);
-    return setup.mean_frame_s();
+    const double rate_hz = NewerConditions::of(plan_.type(), values).decision_hz;
+    return std::max(setup.mean_frame_s(), rate_hz > 0 ? 1 / rate_hz : 0);
   }
 
   void set_later_settings(std::int64_t world, std::vector<Setting> settings) {
@@ -229,7 +230,7 @@ class Batch::Worlds {
     slot.drawn = std::move(drawn);
     slot.scores.assign(widths_.terms, 0);
     slot.scratch.resize(std::max(widths_.observations, widths_.terms));
-    slot.frames = 0;
+    slot.steps = 0;
     slot.over = false;
     observe(world, *episode);
     slot.episode = std::move(episode);
@@ -254,8 +255,12 @@ class Batch::Worlds {
       episode.act(seat, actions.first(count));
       actions = actions.subspan(count);
     }
-    const bool goes_on = episode.advance();
-    const bool is_cut = ++slot.frames == most_frames_;
+    const auto plays_on = [&](std::size_t seat) { return !episode.is_out(seat); };
+    bool goes_on = episode.advance();
+    while (goes_on && !episode.is_decision_due() && std::ranges::any_of(seats_, plays_on)) {
+      goes_on = episode.advance();
+    }
+    const bool is_cut = ++slot.steps == most_steps_;
     slot.over = true;
     for (std::size_t i = 0; i < seats_.size(); ++i) {
       const bool is_out = episode.is_out(seats_[i]);
@@ -308,7 +313,7 @@ class Batch::Worlds {
   std::vector<std::size_t> seats_;
   Widths widths_;
   Autoreset autoreset_;
-  std::optional<std::int64_t> most_frames_;
+  std::optional<std::int64_t> most_steps_;
   Transitions out_;
   ThreadPool pool_;
   bool all_running_ = false;
@@ -327,8 +332,8 @@ void Batch::reset(std::int64_t world, History history) {
 void Batch::set_later_settings(std::int64_t world, std::vector<Setting> settings) {
   worlds_->set_later_settings(world, std::move(settings));
 }
-double Batch::mean_frame_s(std::uint64_t seed, std::span<const Setting> settings) const {
-  return worlds_->mean_frame_s(seed, settings);
+double Batch::mean_step_s(std::uint64_t seed, std::span<const Setting> settings) const {
+  return worlds_->mean_step_s(seed, settings);
 }
 void Batch::step(std::span<const double> actions) { worlds_->step(actions); }
 const Transitions& Batch::transitions() const { return worlds_->transitions(); }

@@ -34,7 +34,7 @@ struct BatchDef {
   std::vector<Redraw> redraws;
   Autoreset autoreset = Autoreset::next_step;
   std::optional<int> threads;  ///< By default, one per core. Results are the same for any number.
-  std::optional<std::int64_t> most_frames;  ///< Truncates an episode that lasts this many steps.
+  std::optional<std::int64_t> most_steps;  ///< Truncates an episode that lasts this many steps.
 };
 
 /// What a step gave. Each holds a run of values per world, in which the seats follow each other.
@@ -58,10 +58,10 @@ struct Transitions {
 struct History {
   std::uint64_t seed = 0;
   std::vector<Setting> settings;  ///< Over the batch's, for this episode alone.
-  std::vector<double> actions;    ///< A run per frame so far.
+  std::vector<double> actions;    ///< A run per step so far.
 };
 
-/// Environments for learning: many episodes of one scenario, stepped a displayed frame at a time.
+/// Environments for learning: many episodes of one scenario, stepped a decision at a time.
 class Batch {
  public:
   /// Throws BadInput or FileError. Reset every world before the first step.
@@ -79,8 +79,8 @@ class Batch {
   void reset(std::int64_t world, History history);
   /// Settings for every episode that a world starts by itself from now on.
   void set_later_settings(std::int64_t world, std::vector<Setting> settings);
-  /// The mean length of the frames in the episode that a seed and settings would start.
-  [[nodiscard]] double mean_frame_s(std::uint64_t seed, std::span<const Setting> settings) const;
+  /// The mean time between steps in the episode that a seed and settings would start.
+  [[nodiscard]] double mean_step_s(std::uint64_t seed, std::span<const Setting> settings) const;
   /// The seed of the episode that follows a world's present one.
   [[nodiscard]] std::uint64_t next_seed(std::int64_t world) const;
 

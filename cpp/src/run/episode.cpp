@@ -35,7 +35,7 @@ class Episode::Loop {
         timing_(setup_->conditions.timing),
         frames_(setup_->frames(seed)),
         stepper_(timing_, setup_->mean_frame_s()),
-        world_(setup_->conditions.world()),
+        world_(setup_->world()),
         scenario_(setup_->make_scenario(world_, seed)),
         inputs_(setup_->type->seats.size()),
         traces_steps_(trace && !setup_->traces_frames),
@@ -58,6 +58,8 @@ class Episode::Loop {
 
   void add_input(const InputEvent& event) { queues_.at(event.seat).add(event); }
 
+  [[nodiscard]] bool is_decision_due() const { return clock_.elapsed_s >= next_decision_s_; }
+
   bool advance(const std::stop_token& stop) {
     if (over_) {
       return false;
@@ -67,12 +69,8 @@ class Episode::Loop {
     for (InputQueue& queue : queues_) {
       queue.begin_frame({clock_.elapsed_s, frame_s, credited_s_, plan.credited_s});
     }
-    for (SeatedBot& seated : bots_) {
-      if (seated.bot) {
-        scenario_->observe(seated.seat, seated.observations);
-        seated.bot->act(clock_.elapsed_s, seated.observations, seated.actions);
-      }
-      queues_[seated.seat].offer(seated.seat, seated.actions, clock_.elapsed_s);
+    if (is_decision_due()) {
+      decide();
     }
     scenario_->before_frame({clock_.elapsed_s, held_});
     run_ticks(plan, stop);
@@ -149,6 +147,22 @@ class Episode::Loop {
     }
   }
 
+  /// Decisions keep to a grid on the player's clock, so a late one does not delay those after it.
+  void decide() {
+    constexpr double kRounding = 1e-6;
+    for (SeatedBot& seated : bots_) {
+      if (seated.bot) {
+        scenario_->observe(seated.seat, seated.observations);
+        seated.bot->act(clock_.elapsed_s, seated.observations, seated.actions);
+      }
+      queues_[seated.seat].offer(seated.seat, seated.actions, clock_.elapsed_s);
+    }
+    if (const double rate_hz = setup_->newer.decision_hz; rate_hz > 0) {
+      next_decision_s_ =
+          (std::floor(clock_.elapsed_s * rate_hz + kRounding) + 1 - kRounding) / rate_hz;
+    }
+  }
+
   [[nodiscard]] bool halted(const std::stop_token& stop) const {
     return world_.status() == Status::diverged || stop.stop_requested();
   }
@@ -188,7 +202,7 @@ class Episode::Loop {
         before_last_tick_[i] = world_.states()[i];
       }
     }
-    blend_ = setup_->interpolates ? plan.blend : 1;
+    blend_ = setup_->newer.interpolate ? plan.blend : 1;
     const Frame frame{clock_.elapsed_s, simulated_s_ - (1 - blend_) * plan.tick_s, blend_,
                       before_last_tick_, world_.states()};
     scenario_->after_frame(frame);
@@ -244,6 +258,7 @@ class Episode::Loop {
   std::vector<BodyState> before_last_tick_;
   std::uint32_t additions_ = 0;  ///< The bodies that the world had been given by then.
   ClockMetrics clock_;
+  double next_decision_s_ = 0;
   double credited_s_ = 0;
   double simulated_s_ = 0;
   std::int64_t steps_ = 0;
@@ -259,6 +274,8 @@ Episode::Episode(const Point& point, std::uint64_t seed, bool trace,
     : loop_(std::make_unique<Loop>(point.setup, seed, trace, own_seats)) {}
 
 Episode::~Episode() = default;
+
+bool Episode::is_decision_due() const { return loop_->is_decision_due(); }
 
 bool Episode::advance() { return loop_->advance({}); }
 

@@ -19,11 +19,17 @@ struct EpisodeSetup {
   std::shared_ptr<const std::vector<InputEvent>> script;  ///< Null unless the user gave one.
   std::shared_ptr<const std::vector<Player>> players;     ///< One per seat.
   std::shared_ptr<const RecordedFrames> recorded;         ///< Null unless they are to be played.
-  bool interpolates = true;
+  NewerConditions newer;
   bool traces_frames = false;
 
   /// Sets `playback`, if the point with these values plays a capture.
   void load_capture(std::span<const Value> values, Assets& assets);
+
+  [[nodiscard]] WorldDef world() const {
+    WorldDef def = conditions.world();
+    def.bullet_exact_rays = newer.bullet_exact_rays;
+    return def;
+  }
 
   [[nodiscard]] FrameSource frames(std::uint64_t seed) const {
     if (recorded) {

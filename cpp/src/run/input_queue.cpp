@@ -10,7 +10,8 @@ InputQueue::InputQueue(const Seat& seat, std::vector<InputEvent> events, InputTi
       timing_(timing),
       events_(std::move(events)),
       values_(seat.actions.size()),
-      held_(values_) {
+      held_(values_),
+      peeked_values_(values_) {
   if (!std::ranges::is_sorted(events_, {}, &InputEvent::at_s)) {
     std::ranges::stable_sort(events_, {}, &InputEvent::at_s);
   }
@@ -55,7 +56,7 @@ void InputQueue::repeat() {
 }
 
 SeatInput InputQueue::peek_waiting(double start_s, double dt_s) {
-  peeked_values_ = values_;
+  std::ranges::copy(values_, peeked_values_.begin());
   changes_.clear();
   for (std::size_t i = 0; i < waiting_.size(); ++i) {
     auto& [event, due_s, delivered] = waiting_[i];
@@ -82,7 +83,7 @@ bool InputQueue::would_hide_press(std::size_t waiting) const {
 }
 
 void InputQueue::take_waiting() {
-  values_ = peeked_values_;
+  values_.swap(peeked_values_);
   std::erase_if(waiting_, [](const Waiting& waiting) { return waiting.delivered; });
 }
 

@@ -97,7 +97,7 @@ void Plan::check_points() {
   warnings_ = assets_->warnings();
   if (game_of(*type_) != nullptr) {
     warn_if_given({"engine_profile", "solver_iterations", "continuous", "physics_hz", "max_dt_s",
-                   "refresh_hz", "interpolate"},
+                   "refresh_hz", "interpolate", "bullet_exact_rays"},
                   "on a game, which steps itself");
   }
   if (with_capture == points_) {
@@ -220,7 +220,7 @@ Point Plan::point(std::int64_t index, std::span<const Setting> changes) const {
                      .script = plays_move ? chosen_move(*type_, values).script : script_,
                      .players = players_,
                      .recorded = sweep_.frames,
-                     .interpolates = NewerConditions::of(*type_, values).interpolate,
+                     .newer = NewerConditions::of(*type_, values),
                      .traces_frames = sweep_.traces_frames};
   const auto own = std::span(values).first(values.size() - type_->newer_parameters);
   setup.make_scenario =

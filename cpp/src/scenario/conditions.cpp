@@ -35,6 +35,13 @@ void NewerConditions::declare(Schema<NewerConditions>& schema) {
   schema.include(&NewerConditions::capture);
   schema.add("interpolate", &NewerConditions::interpolate,
              {.help = "With a fixed step, whether the display blends the last two states"});
+  schema.add(
+      "decision_hz", &NewerConditions::decision_hz,
+      {.unit = "Hz",
+       .max = 10'000,
+       .help = "How often bots, policies and agents choose their actions; 0 for every frame"});
+  schema.add("bullet_exact_rays", &NewerConditions::bullet_exact_rays,
+             {.help = "In the matched profile, whether Bullet's rays meet flat faces by geometry"});
 }
 
 const Schema<NewerConditions>& NewerConditions::schema() {

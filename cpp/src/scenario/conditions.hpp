@@ -33,6 +33,8 @@ struct Conditions {
 struct NewerConditions {
   CaptureColumn capture;
   bool interpolate = true;
+  double decision_hz = 0;
+  bool bullet_exact_rays = WorldDef{}.bullet_exact_rays;
 
   static void declare(Schema<NewerConditions>& schema);
   static const Schema<NewerConditions>& schema();

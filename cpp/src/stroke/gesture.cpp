@@ -38,6 +38,8 @@ Gesture gesture_of(const StrokeArc& arc, const Tremor& tremor) {
   const double duration_s = arc.length_px / arc.speed_px_s;
   const auto pieces = static_cast<int>(std::max(kFewestPieces, duration_s * kPointsPerS));
   Gesture gesture;
+  gesture.times_s.reserve(pieces + 1);
+  gesture.points_px.reserve(pieces + 1);
   for (int piece = 0; piece <= pieces; ++piece) {
     const double share = static_cast<double>(piece) / pieces;
     const double half_turn_rad = arc.curve_rad * share / 2;

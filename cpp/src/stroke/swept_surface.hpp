@@ -21,6 +21,8 @@ class SweptSurface {
     Vec3 from_m;
     Vec3 to_m;
     Vec3 normal;  ///< Of no length, if the two coincide.
+    Vec3 before;  ///< Out of it in its plane, square to the first line. No longer than 1.
+    Vec3 after;   ///< The same, past the second line.
   };
 
   static bool facet_cuts(const Facet& facet, const Sphere& sphere);

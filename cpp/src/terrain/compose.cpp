@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <span>
 
 namespace feelbench {
@@ -26,6 +27,17 @@ class Combined final : public Sampler {
       }
       whole.height_m = height_m;
       whole.hole = whole.hole || ground.hole;
+    }
+    return whole;
+  }
+
+  [[nodiscard]] Patch slopes_at(const Patch& points_m) const override {
+    if (how_ != Combination::add) {
+      return Sampler::slopes_at(points_m);
+    }
+    Patch whole = parts_.front()->slopes_at(points_m);
+    for (const SamplerPtr& part : std::span(parts_).subspan(1)) {
+      std::ranges::transform(whole, part->slopes_at(points_m), whole.begin(), std::plus());
     }
     return whole;
   }
@@ -101,6 +113,10 @@ class Bounded final : public Sampler {
     Ground ground = terrain_->at(point_m);
     ground.hole = ground.hole || std::max(std::abs(point_m.x), std::abs(point_m.y)) > reach_m_;
     return ground;
+  }
+
+  [[nodiscard]] Patch slopes_at(const Patch& points_m) const override {
+    return terrain_->slopes_at(points_m);
   }
 
   [[nodiscard]] HeightRange range(Vec2 from_m, Vec2 to_m) const override {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "terrain/thin_plate.hpp"
 
@@ -20,12 +21,11 @@ constexpr std::int64_t kMargin = 32;
 /// Rounding alone gives second differences of up to 2 levels.
 constexpr float kCrease = 2.5F;
 
-constexpr int kIterations = 500;
-
 // Roughness is the plate's mean bending energy, in levels², within this many samples. These figures
 // were tuned on the dome, the wall, and synthetic fractals, waves and blurred noise.
 constexpr std::int64_t kRoughnessReach = 5;
-constexpr float kRoughnessForHalfFilter = 0.15F;
+constexpr std::int64_t kWindow = 2 * kRoughnessReach + 1;
+constexpr float kRoughnessForHalfFilter = 0.1F;
 constexpr float kRoughnessOfCreases = 10;
 constexpr float kFewestUncut = 25;  ///< Of those samples. Less than that is scraps between creases.
 
@@ -56,47 +56,68 @@ std::array<float, 3> bends_at(const ThinPlate::Field& u, std::int64_t row, std::
 
 /// Replaces each value by the sum of those within kRoughnessReach of it, on both axes.
 void sum_nearby(std::vector<float>& values, MapSize size) {
-  std::vector<double> totals;
-  const auto sum_line = [&](std::int64_t start, std::int64_t step, std::int64_t count) {
-    totals.assign(count + 1, 0);
-    for (std::int64_t i = 0; i < count; ++i) {
-      totals[i + 1] = totals[i] + values[start + i * step];
-    }
-    for (std::int64_t i = 0; i < count; ++i) {
-      values[start + i * step] =
-          static_cast<float>(totals[std::min(count, i + kRoughnessReach + 1)] -
-                             totals[std::max<std::int64_t>(0, i - kRoughnessReach)]);
+  // Running totals would lose the small values beside a cliff's.
+  const auto sum_window = [&](const float* first, std::int64_t step, float* sums) {
+    for (std::int64_t column = 0; column < size.columns; ++column) {
+      float sum = 0;
+      for (std::int64_t i = 0; i < kWindow; ++i) {
+        sum += first[column + i * step];
+      }
+      sums[column] = sum;
     }
   };
+  std::vector<float> line(size.columns + kWindow - 1);
+  std::vector<float> across(size.columns * (size.rows + kWindow - 1));
   for (std::int64_t row = 0; row < size.rows; ++row) {
-    sum_line(row * size.columns, 1, size.columns);
+    std::copy_n(&values[row * size.columns], size.columns, &line[kRoughnessReach]);
+    sum_window(line.data(), 1, &across[(row + kRoughnessReach) * size.columns]);
   }
-  for (std::int64_t column = 0; column < size.columns; ++column) {
-    sum_line(column, size.columns, size.rows);
+  for (std::int64_t row = 0; row < size.rows; ++row) {
+    sum_window(&across[row * size.columns], size.columns, line.data());
+    std::copy_n(line.begin(), size.columns, &values[row * size.columns]);
   }
+}
+
+using Slopes = std::array<std::vector<float>, 2>;  ///< Along x and y.
+
+/// Takes the inner rows as one run, straight across their ends, and then mends the border.
+Slopes slopes_of(const std::vector<float>& samples, MapSize size, Stencil stencil) {
+  const auto [columns, rows] = size;
+  const float middle = (1 - 2 * stencil.side) / 2;
+  const float side = stencil.side / 2;
+  Slopes slopes = {std::vector<float>(size.count()), std::vector<float>(size.count())};
+  for (std::int64_t i = columns + 1; i < (rows - 1) * columns - 1; ++i) {
+    const float* here = &samples[i];
+    const float falling = here[columns + 1] - here[-columns - 1];
+    const float rising = here[1 - columns] - here[columns - 1];
+    slopes[0][i] = middle * (here[1] - here[-1]) + side * (falling + rising);
+    slopes[1][i] = middle * (here[columns] - here[-columns]) + side * (falling - rising);
+  }
+  for (std::int64_t row = 0; row < rows; ++row) {
+    const std::int64_t step = row == 0 || row == rows - 1 ? 1 : columns - 1;
+    for (std::int64_t column = 0; column < columns; column += step) {
+      const auto [x, y] = stencil.slope(samples.data(), size, row, column);
+      slopes[0][row * columns + column] = x;
+      slopes[1][row * columns + column] = y;
+    }
+  }
+  return slopes;
 }
 
 /// What to add to central differences along x and y: the multiple of Sobel's own change to them
 /// that leaves the least squared error. It is 4/3 where that change is all rounding noise, and
 /// falls to 0 where it is the terrain's detail.
-std::array<std::vector<float>, 2> filter_corrections(const std::vector<float>& samples,
-                                                     MapSize size) {
+Slopes filter_corrections(const std::vector<float>& samples, const Slopes& central, MapSize size) {
   // The covariance of the change with the central difference's noise, at 1/12 level² a sample.
   constexpr float kNoiseRemoved = 1.0F / 48;
   constexpr float kNoiseOfChange = 1.0F / 64;
-  std::array<std::vector<float>, 2> changes;
-  for (std::int64_t row = 0; row < size.rows; ++row) {
-    for (std::int64_t column = 0; column < size.columns; ++column) {
-      const auto central = Stencil().slope(samples.data(), size, row, column);
-      const auto sobel = Stencil(Stencil::kSobelSide).slope(samples.data(), size, row, column);
-      changes[0].push_back(sobel[0] - central[0]);
-      changes[1].push_back(sobel[1] - central[1]);
-    }
-  }
+  Slopes changes = slopes_of(samples, size, {Stencil::kSobelSide});
   std::vector<float> counts(size.count(), 1);
   sum_nearby(counts, size);
   std::vector<float> energy(size.count());
-  for (std::vector<float>& change : changes) {
+  for (std::size_t axis = 0; axis < changes.size(); ++axis) {
+    std::vector<float>& change = changes[axis];
+    std::ranges::transform(change, central[axis], change.begin(), std::minus());
     std::ranges::transform(change, energy.begin(), [](float value) { return value * value; });
     sum_nearby(energy, size);
     for (std::size_t i = 0; i < change.size(); ++i) {
@@ -117,29 +138,30 @@ class Tile {
         plate_(size_.columns, size_.rows) {
     std::visit([&](auto samples) { read(samples, level); }, heights.samples);
     cut_at_creases();
-    plate_.relax(kIterations);
+    tether_free_edges();
+    plate_.relax();
   }
 
   [[nodiscard]] bool write(const NormalWriter& writer) const {
-    bool finite = true;
     // The margins have done any wrapping.
-    const Stencil central;
     const std::vector<float> samples = packed(plate_.samples);
-    const std::vector<float> lift = packed(plate_.lift);
+    const Slopes stairs = slopes_of(samples, size_, {});
+    const Slopes filtered = filter_corrections(samples, stairs, size_);
     const std::vector<float> roughness = find_roughness();
-    const auto filtered = filter_corrections(samples, size_);
-    for (std::int64_t map_row = down_.first; map_row < down_.end; ++map_row) {
-      for (std::int64_t map_column = across_.first; map_column < across_.end; ++map_column) {
-        const std::int64_t row = map_row - down_.margin_first;
-        const std::int64_t column = map_column - across_.margin_first;
-        const std::int64_t i = row * size_.columns + column;
+    Slopes slopes = slopes_of(packed(plate_.lift), size_, {});
+    for (std::size_t axis = 0; axis < slopes.size(); ++axis) {
+      for (std::size_t i = 0; i < roughness.size(); ++i) {
         const float share = roughness[i] / (roughness[i] + kRoughnessForHalfFilter);
-        const auto stairs = central.slope(samples.data(), size_, row, column);
-        const auto mended = central.slope(lift.data(), size_, row, column);
-        const auto mixed = [&](std::size_t axis) {
-          return (stairs[axis] + std::lerp(mended[axis], filtered[axis][i], share)) * level_;
-        };
-        finite &= writer.write(map_row * map_size_.columns + map_column, {mixed(0), mixed(1)});
+        float& slope = slopes[axis][i];
+        slope = (stairs[axis][i] + slope + (filtered[axis][i] - slope) * share) * level_;
+      }
+    }
+    bool finite = true;
+    for (std::int64_t row = down_.first; row < down_.end; ++row) {
+      const std::int64_t start = (row - down_.margin_first) * size_.columns - across_.margin_first;
+      for (std::int64_t column = across_.first; column < across_.end; ++column) {
+        finite &= writer.write(row * map_size_.columns + column,
+                               {slopes[0][start + column], slopes[1][start + column]});
       }
     }
     return finite;
@@ -182,8 +204,18 @@ class Tile {
     });
   }
 
+  /// Beside a cut the plate is held from one side only, and would swing to the end of its range.
+  void tether_free_edges() {
+    uncut_ = packed(plate_.stiffness);
+    sum_nearby(uncut_, size_);
+    for (std::int64_t row = 0; row < size_.rows; ++row) {
+      std::transform(&uncut_[row * size_.columns], &uncut_[row * size_.columns] + size_.columns,
+                     plate_.tethered[row],
+                     [](float count) { return count < kWindow * kWindow ? 1.0F : 0.0F; });
+    }
+  }
+
   [[nodiscard]] std::vector<float> find_roughness() const {
-    std::vector<float> weights = packed(plate_.stiffness);
     std::vector<float> roughness(size_.count());
     for_each_inner([&](std::int64_t row, std::int64_t column) {
       const auto stairs = bends_at(plate_.samples, row, column);
@@ -192,11 +224,10 @@ class Tile {
         return (stairs[i] + mended[i]) * (stairs[i] + mended[i]);
       };
       roughness[row * size_.columns + column] =
-          plate_.stiffness[row][column] * (squared(0) + squared(1) + 2 * squared(2));
+          plate_.stiffness[row][column] * (squared(0) + squared(1));
     });
     sum_nearby(roughness, size_);
-    sum_nearby(weights, size_);
-    std::ranges::transform(roughness, weights, roughness.begin(), [](float energy, float weight) {
+    std::ranges::transform(roughness, uncut_, roughness.begin(), [](float energy, float weight) {
       return weight >= kFewestUncut ? energy / weight : kRoughnessOfCreases;
     });
     return roughness;
@@ -217,6 +248,7 @@ class Tile {
   Extent down_;
   MapSize size_;
   ThinPlate plate_;
+  std::vector<float> uncut_;  ///< How many samples within kRoughnessReach are.
 };
 
 }  // namespace

@@ -4,6 +4,12 @@
 
 namespace feelbench {
 
+Patch Sampler::slopes_at(const Patch& points_m) const {
+  Patch slopes;
+  std::ranges::transform(points_m, slopes.begin(), [&](Vec2 it) { return at(it).slope; });
+  return slopes;
+}
+
 std::optional<double> first_above(const Sampler& terrain, const Path& path, double from_m,
                                   double to_m, double level_m) {
   double stride_m = to_m - from_m;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 
@@ -19,12 +20,18 @@ struct HeightRange {
   double high_m = 0;
 };
 
+/// A point and eight round it, or the slopes at those.
+using Patch = std::array<Vec2, 9>;
+
 /// Terrain over the whole plane, from a formula or an image. It is immutable, so threads share it.
 class Sampler {
  public:
   virtual ~Sampler() = default;
 
   [[nodiscard]] virtual Ground at(Vec2 point_m) const = 0;
+
+  /// As at() gives them. Shapes take far less time over all at once.
+  [[nodiscard]] virtual Patch slopes_at(const Patch& points_m) const;
 
   /// Holds every height along a segment. It may be wider, but closes in as the segment shrinks.
   [[nodiscard]] virtual HeightRange range(Vec2 from_m, Vec2 to_m) const = 0;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <limits>
 #include <numbers>
 
 #include "core/angle.hpp"
@@ -27,7 +29,7 @@ struct FromOrigin {
   static double distance_m(Vec2 point_m) { return length(point_m); }
 
   static Vec2 gradient(Vec2 point_m, double distance_m) {
-    return distance_m > 0 ? point_m / distance_m : Vec2{};
+    return point_m / std::max(distance_m, std::numeric_limits<double>::min());
   }
 
   static Span span(Vec2 from_m, Vec2 to_m) {
@@ -65,6 +67,17 @@ class Shape final : public Sampler {
     }
     return {height_m_ * rise.share,
             measure_.gradient(point_m, distance_m) * (height_m_ * rise.per_m)};
+  }
+
+  /// With no branch, so that the compiler can take two points at a time.
+  [[nodiscard]] Patch slopes_at(const Patch& points_m) const override {
+    Patch slopes;
+    for (std::size_t i = 0; i < slopes.size(); ++i) {
+      const double distance_m = measure_.distance_m(points_m[i]);
+      slopes[i] =
+          measure_.gradient(points_m[i], distance_m) * (height_m_ * profile_(distance_m).per_m);
+    }
+    return slopes;
   }
 
   [[nodiscard]] HeightRange range(Vec2 from_m, Vec2 to_m) const override {
@@ -113,38 +126,42 @@ FromLine facing(double direction_deg) { return {rotated({1, 0}, radians(directio
 class Ringed final : public Sampler {
  public:
   Ringed(SamplerPtr shape, double reach_m, double ring_m, int count)
-      : shape_(std::move(shape)), reach_m_(reach_m) {
+      : shape_(std::move(shape)), reach_m_(reach_m), ring_m_(ring_m) {
     for (int i = 0; i < count; ++i) {
       centres_m_.push_back(rotated({ring_m, 0}, 2 * std::numbers::pi * i / count));
     }
-    const double band_m = reach_m + kRounding * (reach_m + ring_m);
-    band_m2_ = {std::pow(std::max(0.0, ring_m - band_m), 2), std::pow(ring_m + band_m, 2)};
   }
 
   [[nodiscard]] Ground at(Vec2 point_m) const override {
     Ground whole;
-    if (dot(point_m, point_m) < band_m2_.low || dot(point_m, point_m) > band_m2_.high) {
-      return whole;
+    for_each_near(point_m, 0, [&](Vec2 centre_m) {
+      const Ground ground = shape_->at(point_m - centre_m);
+      whole = {whole.height_m + ground.height_m, whole.slope + ground.slope};
+    });
+    return whole;
+  }
+
+  [[nodiscard]] Patch slopes_at(const Patch& points_m) const override {
+    double spread_m2 = 0;
+    for (const Vec2 point_m : points_m) {
+      spread_m2 = std::max(spread_m2, dot(point_m - points_m[0], point_m - points_m[0]));
     }
-    for (const Vec2 centre_m : centres_m_) {
-      if (const Vec2 local_m = point_m - centre_m; dot(local_m, local_m) < reach_m_ * reach_m_) {
-        const Ground ground = shape_->at(local_m);
-        whole = {whole.height_m + ground.height_m, whole.slope + ground.slope};
-      }
-    }
+    Patch whole;
+    for_each_near(points_m[0], std::sqrt(spread_m2), [&](Vec2 centre_m) {
+      Patch local_m;
+      std::ranges::transform(points_m, local_m.begin(), [&](Vec2 it) { return it - centre_m; });
+      std::ranges::transform(whole, shape_->slopes_at(local_m), whole.begin(), std::plus());
+    });
     return whole;
   }
 
   [[nodiscard]] HeightRange range(Vec2 from_m, Vec2 to_m) const override {
     HeightRange whole;
     const Vec2 middle_m = (from_m + to_m) / 2;
-    const double near_m = (1 + kRounding) * (reach_m_ + length(to_m - middle_m));
-    for (const Vec2 centre_m : centres_m_) {
-      if (dot(middle_m - centre_m, middle_m - centre_m) <= near_m * near_m) {
-        const HeightRange range = shape_->range(from_m - centre_m, to_m - centre_m);
-        whole = {whole.low_m + range.low_m, whole.high_m + range.high_m};
-      }
-    }
+    for_each_near(middle_m, length(to_m - middle_m), [&](Vec2 centre_m) {
+      const HeightRange range = shape_->range(from_m - centre_m, to_m - centre_m);
+      whole = {whole.low_m + range.low_m, whole.high_m + range.high_m};
+    });
     return whole;
   }
 
@@ -153,12 +170,27 @@ class Ringed final : public Sampler {
   }
 
  private:
-  static constexpr double kRounding = 1e-9;
+  /// Visits the centre of each copy that may reach to within some distance of a point.
+  template <class Visit>
+  void for_each_near(Vec2 point_m, double within_m, Visit visit) const {
+    constexpr double kRounding = 1e-9;
+    const double near_m = (1 + kRounding) * (reach_m_ + within_m) + kRounding * ring_m_;
+    const double inner_m = std::max(0.0, ring_m_ - near_m);
+    const double out_m2 = dot(point_m, point_m);
+    if (out_m2 < inner_m * inner_m || out_m2 > (ring_m_ + near_m) * (ring_m_ + near_m)) {
+      return;
+    }
+    for (const Vec2 centre_m : centres_m_) {
+      if (dot(point_m - centre_m, point_m - centre_m) <= near_m * near_m) {
+        visit(centre_m);
+      }
+    }
+  }
 
   SamplerPtr shape_;
   double reach_m_;
+  double ring_m_;
   std::vector<Vec2> centres_m_;
-  Span band_m2_;  ///< The squared distances from the origin that any copy reaches.
 };
 
 class HoleMask final : public Sampler {
@@ -182,16 +214,18 @@ class HoleMask final : public Sampler {
 }  // namespace
 
 SamplerPtr make_shape(const Bowl& bowl) {
-  const auto profile = [bowl](double r_m) -> Rise {
-    if (r_m >= bowl.radius_m) {
-      return {1};
-    }
-    // std::pow would take a fifth of a battle in the default bowl.
-    const double q = r_m / bowl.radius_m;
-    const double reduced = (bowl.power == 3 ? q * q : std::pow(q, bowl.power - 1)) / bowl.radius_m;
-    return {reduced * r_m, reduced * bowl.power};
+  const auto bowl_of = [&](auto lower_power) {
+    const auto profile = [bowl, lower_power](double r_m) -> Rise {
+      const double reduced = lower_power(r_m / bowl.radius_m) / bowl.radius_m;
+      const bool is_level = r_m >= bowl.radius_m;
+      return {is_level ? 1 : reduced * r_m, is_level ? 0 : reduced * bowl.power};
+    };
+    return shape_of(FromOrigin{}, profile, bowl.radius_m, bowl.height_m);
   };
-  return shape_of(FromOrigin{}, profile, bowl.radius_m, bowl.height_m);
+  // std::pow would take a fifth of a battle in the default bowl.
+  return bowl.power == 3
+             ? bowl_of([](double q) { return q * q; })
+             : bowl_of([power = bowl.power - 1](double q) { return std::pow(q, power); });
 }
 
 SamplerPtr make_shape(const Dome& dome) {

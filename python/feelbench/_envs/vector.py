@@ -59,9 +59,9 @@ class VectorEnv(vector.VectorEnv[_Array, ArrayLike, _Array]):
             describe(scenario), "parameters"
         ):
             params["max_episode_steps"], max_episode_steps = max_episode_steps, None
-        most_frames = None if max_episode_steps == -1 else max_episode_steps
+        most_steps = None if max_episode_steps == -1 else max_episode_steps
         self._worlds = Worlds(
-            scenario, params, [seat], redraw, policy, num_envs, mode, threads, most_frames
+            scenario, params, [seat], redraw, policy, num_envs, mode, threads, most_steps
         )
         self.metadata = self.metadata | {
             "autoreset_mode": mode,
@@ -98,7 +98,7 @@ class VectorEnv(vector.VectorEnv[_Array, ArrayLike, _Array]):
         return self._worlds.batch.observations(), self._worlds.batch.start_info(mask)
 
     def step(self, actions: ArrayLike) -> tuple[_Array, _Array, _Array, _Array, _Info]:
-        """Plays one displayed frame in each world, with a row of actions for each."""
+        """Plays each world up to its next decision, with a row of actions for each."""
         batch = self._worlds.batch
         stepped = batch.step(actions_of(actions, self._shape))
         observations, rewards, terminated, truncated, _, ended, started = stepped

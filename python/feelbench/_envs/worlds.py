@@ -37,7 +37,7 @@ class Worlds:
         count: int = 1,
         mode: AutoresetMode = AutoresetMode.DISABLED,
         threads: int | None = None,
-        most_frames: int | None = None,
+        most_steps: int | None = None,
     ) -> None:
         params = dict(params)
         script = params.pop("script", None)
@@ -47,7 +47,7 @@ class Worlds:
         redraws = [_redraw_of(builder, name, values) for name, values in (redraw or {}).items()]
         names = [seat["name"] for seat in self.seats]
         self.batch = _native.Batch(
-            builder, count, names, redraws, _MODES.index(mode), threads, most_frames
+            builder, count, names, redraws, _MODES.index(mode), threads, most_steps
         )
         tell_about(self.batch.assets(), self.batch.warnings())
         self._metadata = builder.metadata()
@@ -63,7 +63,7 @@ class Worlds:
             count,
             mode,
             threads,
-            most_frames,
+            most_steps,
         )
 
     def __getstate__(self) -> tuple[Any, ...]:
@@ -114,9 +114,9 @@ class Worlds:
         self._later_options[world] = options
 
     def render_fps(self) -> float:
-        """The frame rate of the first world's episode, or before it has one, that of seed 0."""
+        """The rate of steps in the first world's episode, or before it has one, that of seed 0."""
         seed, settings, _ = self.batch.history(0) if self._has_started[0] else (0, [], None)
-        return round(1 / self.batch.mean_frame_s(seed, settings), 6)
+        return round(1 / self.batch.mean_step_s(seed, settings), 6)
 
     def reset_info(self, world: int) -> dict[str, Any]:
         return {"seed": self.batch.seed(world), "parameters": self.batch.drawn(world)}

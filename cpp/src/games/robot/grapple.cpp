@@ -109,7 +109,8 @@ class Grapple final : public Scenario {
     if (hook_.path() == nullptr && remaining.seats[0].actions[kFire] == 0) {
       return own_s;
     }
-    return std::min(own_s, std::max(kShortestS, kMostTravelM / (closing_m_s() + kGainedInAStepMS)));
+    const double fastest_m_s = hook_.path() == nullptr ? closing_m_s() : fastest_on_rope_m_s_;
+    return std::min(own_s, std::max(kShortestS, kMostTravelM / (fastest_m_s + kGainedInAStepMS)));
   }
 
   void before_step(const Step& step) override {
@@ -139,7 +140,8 @@ class Grapple final : public Scenario {
     ride_conveyor();
     is_swinging_ = !character_.grounded() && (is_swinging_ || hook_.tension_n() > 0);
     const Mishap mishap = hook_.after_step(player().position_m);
-    fastest_on_rope_m_s_ = hook_.path() == nullptr ? 0 : closing_m_s();
+    fastest_on_rope_m_s_ =
+        hook_.path() == nullptr ? 0 : std::max(fastest_on_rope_m_s_, closing_m_s());
     if (!finished()) {
       metrics_.pinches += mishap == Mishap::pinch ? 1 : 0;
       metrics_.tears += mishap == Mishap::tear ? 1 : 0;
@@ -214,10 +216,8 @@ class Grapple final : public Scenario {
 
   [[nodiscard]] BodyState player() const { return world_.state(character_.body()); }
 
-  /// The greatest since the firing, as a step that keeps changing drains a swing.
   [[nodiscard]] double closing_m_s() const {
-    return std::max(fastest_on_rope_m_s_,
-                    length(player().velocity_m_s) + rocks_.fastest_m_s(player().position_m));
+    return length(player().velocity_m_s) + rocks_.fastest_m_s(player().position_m);
   }
 
   void work_trigger(const SeatInput& input) {
@@ -286,7 +286,7 @@ class Grapple final : public Scenario {
   bool is_releasing_ = false;
   BodyState before_;
   Vec2 push_m_s2_;
-  double fastest_on_rope_m_s_ = 0;
+  double fastest_on_rope_m_s_ = 0;  ///< Kept, as a step that keeps changing drains a swing.
   double now_s_ = 0;
   Vec2 shown_m_ = player().position_m;
 };

@@ -100,6 +100,19 @@ Mover Duellist::body_mover(const Step& step) const {
                         character.jump.fall_accel_m_s2}};
 }
 
+Heading Duellist::blade_heading(const Step& step, double dt_s) const {
+  return sword_.heading_in(grip(step), dt_s);
+}
+
+Heading Duellist::body_heading(const Mover& mover) const {
+  Heading heading{.core = mover.bar, .state = state_, .whim = mover.shift};
+  if (build_.is_capsule) {
+    heading.rounding_m = heading.core.half_m.x;
+    heading.core.half_m = {0, heading.core.half_m.y - heading.rounding_m};
+  }
+  return heading;
+}
+
 void Duellist::before_step(const Step& step) {
   const Grip held = grip(step);
   stick_ = held.stick;

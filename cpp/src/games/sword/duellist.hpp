@@ -45,6 +45,9 @@ class Duellist {
   [[nodiscard]] double max_step_s(const Step& step) const;
   [[nodiscard]] Mover blade_mover(const Step& step) const;
   [[nodiscard]] Mover body_mover(const Step& step) const;
+  [[nodiscard]] Heading blade_heading(const Step& step, double dt_s) const;
+  /// Takes what body_mover() gave.
+  [[nodiscard]] Heading body_heading(const Mover& mover) const;
 
   void before_step(const Step& step);
   /// What the rival's blade did to it in the step. Ask before either has had its after_step().

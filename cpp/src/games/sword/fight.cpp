@@ -4,7 +4,7 @@
 
 namespace feelbench::sword {
 
-Fight::Fight(World& world, const DuellistTuning& tuning, const TunnelGuard& guard,
+Fight::Fight(World& world, const DuellistTuning& tuning, const FightGuard& guard,
              const std::array<Vec2, 2>& feet_m, DuelScore& score)
     : world_(world),
       tuning_(tuning),
@@ -16,7 +16,7 @@ Fight::Fight(World& world, const DuellistTuning& tuning, const TunnelGuard& guar
 double Fight::max_step_s(const Step& remaining) const {
   const auto& [left, right] = fighters_;
   return std::min({left.max_step_s(remaining), right.max_step_s(remaining),
-                   guard_.tunnel_guard ? guarded_step_s(remaining) : kAnyStep});
+                   guard_.max_step_s(fighters_, remaining)});
 }
 
 void Fight::before_step(const Step& step) {
@@ -82,19 +82,6 @@ void Fight::draw(double now_s, Canvas& canvas) const {
   }
   sparks_.draw(now_s, kSteelSparks, canvas);
   wound_.draw(now_s, kBlood, canvas);
-}
-
-double Fight::guarded_step_s(const Step& step) const {
-  std::array blades = {fighters_[0].blade_mover(step), fighters_[1].blade_mover(step)};
-  double longest_s = kAnyStep;
-  for (std::size_t seat = 0; seat < fighters_.size(); ++seat) {
-    if (const Duellist& rival = fighters_[1 - seat]; rival.can_be_hit()) {
-      const Mover body = rival.body_mover(step);
-      longest_s = std::min(longest_s, guard_.into_body_s(blades[seat], body));
-      blades[seat] = rebounding(blades[seat], body);
-    }
-  }
-  return std::min(longest_s, guard_.between_blades_s(blades[0], blades[1]));
 }
 
 /// How fast the blades ran into each other.

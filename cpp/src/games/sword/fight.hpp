@@ -3,6 +3,7 @@
 #include <array>
 
 #include "games/sword/duel_score.hpp"
+#include "games/sword/fight_guard.hpp"
 #include "games/sword/overlap.hpp"
 #include "games/sword/sword_picture.hpp"
 
@@ -11,7 +12,7 @@ namespace feelbench::sword {
 /// Two fighters, and what passes between them: a duel, or one round of a match.
 class Fight {
  public:
-  Fight(World& world, const DuellistTuning& tuning, const TunnelGuard& guard,
+  Fight(World& world, const DuellistTuning& tuning, const FightGuard& guard,
         const std::array<Vec2, 2>& feet_m, DuelScore& score);
 
   [[nodiscard]] double max_step_s(const Step& remaining) const;
@@ -30,12 +31,11 @@ class Fight {
   void draw(double now_s, Canvas& canvas) const;
 
  private:
-  [[nodiscard]] double guarded_step_s(const Step& step) const;
   [[nodiscard]] double closing_m_s(const Contact& touch) const;
 
   World& world_;
   const DuellistTuning& tuning_;
-  const TunnelGuard& guard_;
+  const FightGuard& guard_;
   DuelScore& score_;
   std::array<Duellist, 2> fighters_;
   OverlapWatch overlap_;

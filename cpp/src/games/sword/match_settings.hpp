@@ -21,7 +21,7 @@ struct MatchSettings {
   double round_limit_s = 60;
   double interval_s = 1.5;
   bool mirror_right = false;
-  TunnelGuard guard;
+  FightGuard guard;
   CombatTuning combat;
   DuellistTuning duellist;
 

@@ -73,6 +73,14 @@ Mover Sword::mover(const Grip& grip) const {
           .leverage = (1 + tuning.blade_restitution) * length({1, radius_m_ / tuning.gyration_m})};
 }
 
+Heading Sword::heading_in(const Grip& grip, double dt_s) const {
+  const SwordPush push = SwordController(controller_).push(grip, state_, world_.gravity(), dt_s);
+  return {.core = blade_,
+          .state = state_,
+          .push_m_s2 = push.force_n / push.mass.mass_kg + world_.gravity(),
+          .push_rad_s2 = push.torque_n_m / push.mass.inertia_kg_m2};
+}
+
 void Sword::before_step(const Grip& grip, double dt_s) {
   const double before = weight();
   const SwordPush push = controller_.push(grip, state_, world_.gravity(), dt_s);

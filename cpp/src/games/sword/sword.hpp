@@ -45,6 +45,8 @@ class Sword {
 
   /// Bounds its motion in the coming step.
   [[nodiscard]] Mover mover(const Grip& grip) const;
+  /// With the push that it would get in a step of that length.
+  [[nodiscard]] Heading heading_in(const Grip& grip, double dt_s) const;
 
   void before_step(const Grip& grip, double dt_s);
   void after_step();

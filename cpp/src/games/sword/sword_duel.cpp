@@ -8,7 +8,7 @@ namespace {
 struct DuelSettings {
   DuelBots bots;
   double arena_width_m = 12;
-  TunnelGuard guard;
+  FightGuard guard;
   DuellistTuning duellist;
 
   static void declare(Schema<DuelSettings>& schema) {

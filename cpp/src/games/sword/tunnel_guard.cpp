@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "feelbench/scenario.hpp"
-
 namespace feelbench::sword {
 namespace {
 
@@ -13,13 +11,6 @@ constexpr double kFleshM = 0.15;
 
 /// Both engines start to act on a contact before the outlines touch.
 constexpr double kContactM = 0.025;
-
-/// The step in which `travel` covers `room_m`.
-double time_to_cover_s(double room_m, Travel travel) {
-  const double speed_m_s = travel.speed_m_s;
-  const double final_m_s = std::sqrt(speed_m_s * speed_m_s + 4 * travel.gain_m_s2 * room_m);
-  return final_m_s > 0 ? 2 * room_m / (speed_m_s + final_m_s) : kAnyStep;
-}
 
 Travel shift_between(const Mover& a, const Mover& b) {
   return a.shift + b.shift + Travel{length(a.carried_m_s - b.carried_m_s)};
@@ -30,9 +21,9 @@ Travel shift_between(const Mover& a, const Mover& b) {
 double safe_step_s(const Mover& a, const Mover& b, double depth_m) {
   const Travel shift = shift_between(a, b);
   const double by_outlines_s =
-      time_to_cover_s(distance_m(a.bar, b.bar) + depth_m, shift + a.turn + b.turn);
+      (shift + a.turn + b.turn).time_to_cover_s(distance_m(a.bar, b.bar) + depth_m);
   const double spare_m = length(a.centre_m - b.centre_m) - a.radius_m - b.radius_m;
-  return spare_m > 0 ? std::max(by_outlines_s, time_to_cover_s(spare_m, shift)) : by_outlines_s;
+  return spare_m > 0 ? std::max(by_outlines_s, shift.time_to_cover_s(spare_m)) : by_outlines_s;
 }
 
 }  // namespace
@@ -54,12 +45,14 @@ void TunnelGuard::declare(Schema<TunnelGuard>& schema) {
               .help = "How far blades may sink into each other in one step, in thicknesses"});
 }
 
+double TunnelGuard::body_depth_m() const { return guard_depth * kFleshM; }
+
 double TunnelGuard::between_blades_s(const Mover& a, const Mover& b) const {
-  return safe_step_s(a, b, guard_depth * 2 * a.bar.half_m.y);
+  return safe_step_s(a, b, blade_depth_m(a.bar));
 }
 
 double TunnelGuard::into_body_s(const Mover& blade, const Mover& body) const {
-  return safe_step_s(blade, body, guard_depth * kFleshM);
+  return safe_step_s(blade, body, body_depth_m());
 }
 
 }  // namespace feelbench::sword

@@ -1,6 +1,7 @@
 #include "games/tops/planar_top.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "games/tops/compass.hpp"
@@ -68,17 +69,19 @@ double PlanarTop::growth_here() const {
 /// Gravity and the drive, less what the ground takes of them, as seen from above. The ground's
 /// normal is the mean of those at the centre and at eight points half a radius out.
 Vec2 PlanarTop::acceleration_m_s2(Vec2 control) const {
+  Patch points_m = {state_.position_m};
+  std::ranges::transform(kCompass, points_m.begin() + 1, [&](Vec2 direction) {
+    return state_.position_m + direction * (radius_m() / 2);
+  });
+  const Patch slopes = terrain_->slopes_at(points_m);
+  std::array<double, std::tuple_size_v<Patch>> ups{};
+  std::ranges::transform(slopes, ups.begin(),
+                         [](Vec2 it) { return 1 / std::sqrt(1 + dot(it, it)); });
   Vec2 lean;
   double up = 0;
-  const auto add_normal = [&](Vec2 offset_m) {
-    const Vec2 slope = terrain_->at(state_.position_m + offset_m).slope;
-    const double z = 1 / std::sqrt(1 + dot(slope, slope));
-    lean = lean - slope * z;
-    up += z;
-  };
-  add_normal({});
-  for (const Vec2 direction : kCompass) {
-    add_normal(direction * (radius_m() / 2));
+  for (std::size_t i = 0; i < slopes.size(); ++i) {
+    lean = lean - slopes[i] * ups[i];
+    up += ups[i];
   }
   const Vec2 drive_m_s2 = control * tuning_.drive_m_s2;
   const double held = tuning_.gravity_m_s2 * up - dot(drive_m_s2, lean);

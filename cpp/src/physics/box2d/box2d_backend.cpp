@@ -108,28 +108,73 @@ struct ContactLog final : b2ContactListener {
   std::vector<b2Body*> struck;  ///< Those in a meeting of two loose bodies, of which one is fast.
 };
 
+/// Box2D sets up its continuous stage even with no contact to look at, which takes a tenth of a
+/// small world's step. So the stage is off until two bodies are about to get a contact.
+struct ContinuousSwitch final : b2ContactFilter {
+  ContinuousSwitch(b2World& own, bool wanted) : world(own), is_wanted(wanted) {}
+
+  void start_step() { world.SetContinuousPhysics(is_wanted && world.GetContactCount() > 0); }
+
+  bool ShouldCollide(b2Fixture* a, b2Fixture* b) override {
+    world.SetContinuousPhysics(is_wanted);
+    return b2ContactFilter::ShouldCollide(a, b);
+  }
+
+  b2World& world;
+  bool is_wanted;
+};
+
 /// Walks the broad phase directly, to skip other layers before their shapes are tested.
+// NOLINTBEGIN(*-identifier-naming): Box2D calls these names.
 struct NearestHit {
-  float RayCastCallback(const b2RayCastInput& ray, int32 proxy) {  // NOLINT(*-identifier-naming)
-    b2Fixture* candidate = static_cast<b2FixtureProxy*>(broad_phase->GetUserData(proxy))->fixture;
-    b2RayCastOutput output{};
-    if ((candidate->GetFilterData().categoryBits & layers) == 0 ||
-        !candidate->RayCast(&output, ray, 0) ||
-        (!box2d::is_plain(*candidate) &&
-         !parts->is_hit(box2d::piece_of(*candidate), widen(ray.p1), widen(output.normal)))) {
-      return ray.maxFraction;
+  void cast() {
+    // A walk along a ray takes longer to set up than a short one takes to finish.
+    constexpr float kShortM = 2;
+    const b2Vec2 way = ray.p2 - ray.p1;
+    if (std::abs(way.x) + std::abs(way.y) < kShortM) {
+      const b2Vec2 skin = narrow(Vec2{skin_m, skin_m});
+      broad_phase->Query(this, {b2Min(ray.p1, ray.p2) - skin, b2Max(ray.p1, ray.p2) + skin});
+    } else {
+      ray.maxFraction = furthest();
+      broad_phase->RayCast(this, ray);
     }
-    fixture = candidate;
-    hit = output;
-    return output.fraction;
+  }
+
+  bool QueryCallback(int32 proxy) {
+    b2Fixture* candidate = static_cast<b2FixtureProxy*>(broad_phase->GetUserData(proxy))->fixture;
+    if ((candidate->GetFilterData().categoryBits & layers) == 0) {
+      return true;
+    }
+    ray.maxFraction = fixture == nullptr ? furthest() : hit.fraction;
+    b2RayCastOutput output{};
+    if (candidate->RayCast(&output, ray, 0) &&
+        (box2d::is_plain(*candidate) ||
+         parts->is_hit(box2d::piece_of(*candidate), widen(ray.p1), widen(output.normal)))) {
+      fixture = candidate;
+      hit = output;
+    }
+    return fixture == nullptr || hit.fraction > 0;
+  }
+
+  float RayCastCallback(const b2RayCastInput& so_far, int32 proxy) {
+    QueryCallback(proxy);
+    return fixture == nullptr ? so_far.maxFraction : hit.fraction;
+  }
+
+  /// Rays see only a polygon's core, so they reach past their end by its skin.
+  [[nodiscard]] float furthest() const {
+    return narrow(1 + skin_m / double{(ray.p2 - ray.p1).Length()});
   }
 
   const b2BroadPhase* broad_phase = nullptr;
+  b2RayCastInput ray{};
+  double skin_m = 0;
   Layers layers = 0;
   BodyParts* parts = nullptr;
   b2Fixture* fixture = nullptr;
   b2RayCastOutput hit{};
 };
+// NOLINTEND(*-identifier-naming)
 
 struct PiecesNear final : b2QueryCallback {
   bool ReportFixture(b2Fixture* fixture) override {
@@ -149,10 +194,11 @@ class Box2dBackend final : public Backend {
       : skin_m_(def.profile == EngineProfile::matched ? kSkinM : 0),
         velocity_iterations_(def.solver_iterations),
         // Box2D's manual suggests 8 and 3.
-        position_iterations_(std::max(1, def.solver_iterations * 3 / 8)) {
+        position_iterations_(std::max(1, def.solver_iterations * 3 / 8)),
+        continuous_(world_, def.continuous) {
     bodies_.reserve(kFewBodies);
     world_.SetAllowSleeping(false);
-    world_.SetContinuousPhysics(def.continuous);
+    world_.SetContactFilter(&continuous_);
     world_.SetContactListener(&contacts_);
   }
 
@@ -259,14 +305,12 @@ class Box2dBackend final : public Backend {
                                                Layers layers) const override {
     const b2Vec2 from = narrow(from_m);
     const b2Vec2 to = narrow(to_m);
-    const double length_m = (to - from).Length();
-    if (length_m < b2_epsilon) {
+    if ((to - from).LengthSquared() < b2_epsilon * b2_epsilon) {
       return std::nullopt;
     }
-    // Rays see only a polygon's core, so reach past the end and then back out through the skin.
-    const b2BroadPhase& broad_phase = world_.GetContactManager().m_broadPhase;
-    NearestHit nearest{&broad_phase, layers, contacts_.parts};
-    broad_phase.RayCast(&nearest, {from, to, narrow(1 + skin_m_ / length_m)});
+    NearestHit nearest{
+        &world_.GetContactManager().m_broadPhase, {from, to}, skin_m_, layers, contacts_.parts};
+    nearest.cast();
     if (nearest.fixture == nullptr) {
       return std::nullopt;
     }
@@ -294,9 +338,10 @@ class Box2dBackend final : public Backend {
     for (const auto& [hinge, limits] : narrow_hinges_) {
       hold_nearer_limit(*hinges_[hinge], limits);
     }
+    continuous_.start_step();
     world_.Step(narrow(dt_s), velocity_iterations_, position_iterations_);
     for (; !contacts_.struck.empty(); contacts_.struck.pop_back()) {
-      if (world_.GetContinuousPhysics()) {
+      if (continuous_.is_wanted) {
         keep_out_of_scenery(*contacts_.struck.back(), states);
       }
     }
@@ -347,6 +392,7 @@ class Box2dBackend final : public Backend {
   int position_iterations_;
   ContactLog contacts_;
   b2World world_{{0, 0}};
+  ContinuousSwitch continuous_;
   std::vector<b2Body*> bodies_;
   std::vector<b2RevoluteJoint*> hinges_;
   std::vector<b2Joint*> joints_;

@@ -50,18 +50,6 @@ struct Branch {
   std::vector<btDbvtNode*> leaves;
   std::vector<btDbvtNode*> forks;
 };
-
-bool any_below(const btDbvtNode* node, const btDbvtVolume& bounds, int filter, const void* self) {
-  if (node == nullptr || !Intersect(node->volume, bounds)) {
-    return false;
-  }
-  if (node->isinternal()) {
-    return any_below(node->childs[0], bounds, filter, self) ||
-           any_below(node->childs[1], bounds, filter, self);
-  }
-  const auto& proxy = *static_cast<const btDbvtProxy*>(node->data);
-  return (proxy.m_collisionFilterGroup & filter) != 0 && proxy.m_clientObject != self;
-}
 // NOLINTEND(misc-no-recursion)
 
 bool is_too_deep(int depth, std::size_t leaves) {
@@ -189,11 +177,6 @@ void BroadPhase::calculateOverlappingPairs(btDispatcher* dispatcher) {
     retire_idle_proxies();
   }
   btDbvtBroadphase::calculateOverlappingPairs(dispatcher);
-}
-
-bool BroadPhase::holds_any(const btDbvtVolume& bounds, int filter, const void* self) const {
-  return any_below(m_sets[FIXED_SET].m_root, bounds, filter, self) ||
-         any_below(m_sets[DYNAMIC_SET].m_root, bounds, filter, self);
 }
 
 bool BroadPhase::is_large() const {

@@ -42,9 +42,6 @@ class BroadPhase final : public btDbvtBroadphase {
                btDispatcher* dispatcher) override;
   void calculateOverlappingPairs(btDispatcher* dispatcher) override;
 
-  /// Whether these bounds meet those of any body that `filter` lets in, other than `self`.
-  [[nodiscard]] bool holds_any(const btDbvtVolume& bounds, int filter, const void* self) const;
-
  private:
   [[nodiscard]] bool is_large() const;
   void retire_idle_proxies();

@@ -11,6 +11,7 @@
 #include "physics/bullet/planar_dynamics.hpp"
 #include "physics/bullet/planar_hinge.hpp"
 #include "physics/bullet/planar_joints.hpp"
+#include "physics/bullet/planar_ray.hpp"
 
 namespace feelbench {
 namespace {
@@ -60,7 +61,8 @@ struct PiecesNear final : btBroadphaseAabbCallback {
 class BulletBackend final : public Backend {
  public:
   explicit BulletBackend(const WorldDef& def)
-      : dynamics_(&dispatcher_, &broad_phase_, &solver_, def) {
+      : has_exact_rays_(def.bullet_exact_rays && def.profile == EngineProfile::matched),
+        dynamics_(&dispatcher_, &broad_phase_, &solver_, def) {
     // Otherwise the depth that planar shapes are given would widen their contact margins.
     dispatcher_.setDispatcherFlags(0);
   }
@@ -203,15 +205,20 @@ class BulletBackend final : public Backend {
 
   [[nodiscard]] std::optional<RayHit> cast_ray(Vec2 from_m, Vec2 to_m,
                                                Layers layers) const override {
+    constexpr btScalar kLoosestRayM = 0.05F;  // Bullet's own search stops within 1 cm.
     const btVector3 from = lift(from_m);
     const btVector3 to = lift(to_m);
-    if (dynamics_.is_clear(from, to, 0, any_filter(layers)) || from.distance(to) < SIMD_EPSILON) {
+    if (from.distance2(to) < SIMD_EPSILON * SIMD_EPSILON) {
       return std::nullopt;
     }
     NearestHit nearest(from, to);
     nearest.m_collisionFilterMask = any_filter(layers);
     nearest.parts = parts_;
-    dynamics_.rayTest(from, to, nearest);
+    if (has_exact_rays_) {
+      cast_planar_ray(broad_phase_, nearest);
+    } else if (may_touch(broad_phase_, {from, to, kLoosestRayM}, any_filter(layers))) {
+      dynamics_.rayTest(from, to, nearest);
+    }
     if (!nearest.hasHit()) {
       return std::nullopt;
     }
@@ -227,8 +234,7 @@ class BulletBackend final : public Backend {
       }
     }
     place_moving_pieces();
-    // No sub-steps: Bullet's own accumulator would drop time and forces.
-    dynamics_.stepSimulation(narrow(dt_s), 0);
+    dynamics_.step(narrow(dt_s));
     place_moving_pieces();
 
     bool capped = false;
@@ -312,6 +318,7 @@ class BulletBackend final : public Backend {
   std::vector<std::unique_ptr<btTypedConstraint>> joints_;
   std::map<Index, Pieces> pieces_;  ///< Of each fixed or kinematic body of parts.
   BodyParts* parts_ = nullptr;
+  bool has_exact_rays_;
   LightDispatcher dispatcher_;
   mutable BroadPhase broad_phase_;  // Bullet's queries of it are not const.
   btSequentialImpulseConstraintSolver solver_;

@@ -3,8 +3,8 @@
 #include <LinearMath/btTransform.h>
 
 #include <cmath>
-#include <numbers>
 
+#include "core/angle.hpp"
 #include "core/vec3.hpp"
 
 namespace feelbench {
@@ -26,7 +26,7 @@ inline btTransform pose_of(Vec2 position_m, double angle_rad) {
 /// Bullet has only an orientation, so this is the angle with it that is nearest to `near_rad`.
 inline double angle_of(const btTransform& pose, double near_rad) {
   const double wrapped_rad = std::atan2(pose.getBasis()[1].x(), pose.getBasis()[0].x());
-  return near_rad + std::remainder(wrapped_rad - near_rad, 2 * std::numbers::pi);
+  return near_rad + wrapped(wrapped_rad - near_rad);
 }
 
 }  // namespace feelbench

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "physics/bullet/impact_guard.hpp"
+#include "physics/bullet/planar_ray.hpp"
 
 namespace feelbench {
 namespace {
@@ -54,15 +55,28 @@ void damp(PlanarBody& body, btScalar dt_s) {
   body.applyTorque(body.getTotalTorque() * (spin_kept - 1));
 }
 
-/// Sets where the broad phase expects a body, sparing one that is not turning Bullet's quaternions.
-void predict(PlanarBody& body, btScalar dt_s) {
-  btTransform& expected = body.getInterpolationWorldTransform();
-  if (body.getAngularVelocity().z() == 0) {
-    expected = body.getWorldTransform();
-    expected.getOrigin() += body.getLinearVelocity() * dt_s;
+/// All that Bullet's solver does to a body with no contact or joint, to the last bit. Setting up
+/// its islands for that would take a quarter of the step.
+void accelerate(PlanarBody& body, btScalar dt_s) {
+  const btVector3 no_impulse(0, 0, 0);
+  body.setLinearVelocity(body.getLinearVelocity() + no_impulse + acceleration_of(&body) * dt_s);
+  body.setAngularVelocity(body.getAngularVelocity() + no_impulse +
+                          body.getTotalTorque() * body.getInvInertiaTensorWorld() * dt_s);
+}
+
+/// Where a body is heading, sparing one that need not turn Bullet's quaternions.
+void predict(PlanarBody& body, btScalar dt_s, bool keeps_basis, btTransform& next) {
+  if (keeps_basis && body.getAngularVelocity().z() == 0) {
+    next = body.getWorldTransform();
+    next.getOrigin() += body.getLinearVelocity() * dt_s;
   } else {
-    body.predictIntegratedTransform(dt_s, expected);
+    body.predictIntegratedTransform(dt_s, next);
   }
+}
+
+/// Bullet rounds any other basis anew at each step.
+bool is_upright(const PlanarBody& body) {
+  return body.getWorldTransform().getBasis()[1] == btVector3(0, 1, 0);
 }
 
 /// Finds the first surface that a body's sweep runs into by more than the overlap.
@@ -210,21 +224,23 @@ void PlanarDynamics::set_collides_with(PlanarBody& body, Layers layers) {
   refreshBroadphaseProxy(&body);
 }
 
-bool PlanarDynamics::is_clear(const btVector3& from, const btVector3& to, btScalar radius_m,
-                              int filter, const PlanarBody* self) const {
-  const btVector3 low(std::min(from.x(), to.x()) - radius_m, std::min(from.y(), to.y()) - radius_m,
-                      0);
-  const btVector3 high(std::max(from.x(), to.x()) + radius_m, std::max(from.y(), to.y()) + radius_m,
-                       0);
-  return !broad_phase_.holds_any(btDbvtVolume::FromMM(low, high), filter, self);
-}
-
 bool PlanarDynamics::needs_sweep(const PlanarBody& body, const btVector3& from,
                                  const btVector3& to) const {
+  constexpr btScalar kToleranceM = 0.002F;  // Twice the gap at which Bullet's sweep stops.
   return body.getCcdMotionThreshold() > 0 &&
          from.distance2(to) > body.getCcdSquareMotionThreshold() &&
-         !is_clear(from, to, body.getCcdSweptSphereRadius(),
+         may_touch(broad_phase_, {from, to, body.getCcdSweptSphereRadius() + kToleranceM},
                    body.getBroadphaseProxy()->m_collisionFilterMask, &body);
+}
+
+void PlanarDynamics::step(btScalar dt_s) {
+  for (PlanarBody* body : dynamic_) {
+    body->applyGravity();
+  }
+  internalSingleStepSimulation(dt_s);
+  for (PlanarBody* body : dynamic_) {
+    body->clearForces();
+  }
 }
 
 void PlanarDynamics::predictUnconstraintMotion(btScalar dt_s) {
@@ -236,7 +252,7 @@ void PlanarDynamics::predictUnconstraintMotion(btScalar dt_s) {
     if (body->damping_per_s + body->spin_damping_per_s > 0) {
       damp(*body, dt_s);
     }
-    predict(*body, dt_s);
+    predict(*body, dt_s, true, body->getInterpolationWorldTransform());
   }
 }
 
@@ -287,7 +303,29 @@ void PlanarDynamics::mend_contacts() {
   }
 }
 
+bool PlanarDynamics::is_unconstrained() const {
+  for (int i = 0; i < m_dispatcher1->getNumManifolds(); ++i) {
+    if (m_dispatcher1->getManifoldByIndexInternal(i)->getNumContacts() > 0) {
+      return false;
+    }
+  }
+  return m_constraints.size() == 0;
+}
+
+void PlanarDynamics::calculateSimulationIslands() {
+  is_unconstrained_ = is_unconstrained();
+  if (!is_unconstrained_) {
+    btDiscreteDynamicsWorld::calculateSimulationIslands();
+  }
+}
+
 void PlanarDynamics::solveConstraints(btContactSolverInfo& info) {
+  if (is_unconstrained_) {
+    for (PlanarBody* body : dynamic_) {
+      accelerate(*body, info.m_timeStep);
+    }
+    return;
+  }
   if (has_pieces_) {
     mend_contacts();
   }
@@ -367,7 +405,7 @@ void PlanarDynamics::move_bodies(btScalar dt_s) {
   // Platforms move first, so that their riders are swept against where they end up.
   for (PlanarBody* body : kinematic_) {
     btTransform next;
-    body->predictIntegratedTransform(dt_s, next);
+    predict(*body, dt_s, is_upright(*body), next);
     body->setWorldTransform(next);
     body->setInterpolationWorldTransform(next);
     updateSingleAabb(body);
@@ -379,7 +417,7 @@ void PlanarDynamics::move_bodies(btScalar dt_s) {
   sweeping_scenery_only([&] {
     for (PlanarBody* body : dynamic_) {
       btTransform next;
-      body->predictIntegratedTransform(dt_s, next);
+      predict(*body, dt_s, is_upright(*body), next);
       next.setOrigin(slide(*body, next.getOrigin()));
       body->proceedToTransform(next);
     }

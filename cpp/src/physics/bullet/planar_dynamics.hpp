@@ -32,23 +32,21 @@ class PlanarDynamics final : public btDiscreteDynamicsWorld {
   void remove(btTypedConstraint& hinge);
   void set_collides_with(PlanarBody& body, Layers layers);
 
-  /// True if no body that `filter` lets in, other than `self`, is near a sphere's path. It costs a
-  /// fraction of a ray or a sweep that misses, as most do.
-  [[nodiscard]] bool is_clear(const btVector3& from, const btVector3& to, btScalar radius_m,
-                              int filter, const PlanarBody* self = nullptr) const;
+  /// Takes exactly one step. Bullet's own accumulator would drop time and forces.
+  void step(btScalar dt_s);
 
-  void synchronizeMotionStates() override {}  // There are none.
   void solveConstraints(btContactSolverInfo& info) override;
 
  protected:
-  void saveKinematicState(btScalar /*dt_s*/) override {}
   void updateActivationState(btScalar /*dt_s*/) override {}  // Nothing sleeps.
   void predictUnconstraintMotion(btScalar dt_s) override;
   void createPredictiveContacts(btScalar dt_s) override;
+  void calculateSimulationIslands() override;
   void integrateTransforms(btScalar dt_s) override;
 
  private:
   void set_material(PlanarBody& body, const BodyDef& def) const;
+  [[nodiscard]] bool is_unconstrained() const;
   void mend_contacts();
   void match_restitution(btPersistentManifold& manifold) const;
 
@@ -76,6 +74,7 @@ class PlanarDynamics final : public btDiscreteDynamicsWorld {
   std::vector<PlanarBody*> hasty_;  ///< Kept only for its memory.
   int fast_bodies_ = 0;
   bool has_pieces_ = false;
+  bool is_unconstrained_ = false;  ///< In this step.
 };
 
 }  // namespace feelbench

@@ -1,0 +1,98 @@
+#include "games/sword/approach.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace feelbench::sword {
+namespace {
+
+/// Both engines hold a corner that is this near, unless it is as far inside.
+constexpr double kTouchM = 0.004;
+
+Vec2 turned_left(Vec2 v) { return {-v.y, v.x}; }
+
+struct Clearance {
+  double gap_m = 0;  ///< Negative inside.
+  Vec2 normal;       ///< Out of the bar.
+};
+
+Clearance clearance_from(const Bar& bar, Vec2 point_m) {
+  const Vec2 offset_m = point_m - bar.middle_m;
+  const Vec2 local_m{dot(offset_m, bar.along), cross(bar.along, offset_m)};
+  const Vec2 out_m{std::abs(local_m.x) - bar.half_m.x, std::abs(local_m.y) - bar.half_m.y};
+  const Vec2 end = bar.along * std::copysign(1.0, local_m.x);
+  const Vec2 side = bar.across() * std::copysign(1.0, local_m.y);
+  if (out_m.x > 0 && out_m.y > 0) {
+    return {length(out_m), (end * out_m.x + side * out_m.y) / length(out_m)};
+  }
+  return out_m.x > out_m.y ? Clearance{out_m.x, end} : Clearance{out_m.y, side};
+}
+
+}  // namespace
+
+Approach::Approach(const Heading& a, const Heading& b) {
+  look(a, b, std::span(corners_).first<4>());
+  look(b, a, std::span(corners_).last<4>());
+}
+
+void Approach::look(const Heading& own, const Heading& other, std::span<Corner, 4> corners) {
+  const double own_rad_s = own.state.spin_rad_s;
+  const double other_rad_s = other.state.spin_rad_s;
+  std::ranges::transform(own.core.corners_m(), corners.begin(), [&](Vec2 corner_m) {
+    const auto [core_gap_m, normal] = clearance_from(other.core, corner_m);
+    const Vec2 arm_m = corner_m - own.state.position_m;
+    const Vec2 other_arm_m = corner_m - other.state.position_m;
+    const Vec2 velocity_m_s = own.state.velocity_m_s + turned_left(arm_m) * own_rad_s -
+                              other.state.velocity_m_s - turned_left(other_arm_m) * other_rad_s;
+    // Each part of a push counts on its own, since a contact elsewhere may stop the others.
+    const Travel free{-dot(velocity_m_s, normal),
+                      std::max(0.0, -dot(own.push_m_s2, normal)) +
+                          std::max(0.0, dot(other.push_m_s2, normal)) +
+                          std::max(0.0, -cross(arm_m, normal) * own.push_rad_s2) +
+                          std::max(0.0, cross(other_arm_m, normal) * other.push_rad_s2)};
+    // As the other body sees it, the corner's path bends: with each body's turn, and by Coriolis.
+    const double turns_m_s2 =
+        own_rad_s * own_rad_s * length(arm_m) + other_rad_s * other_rad_s * length(other_arm_m);
+    const double bend_m_s2 = turns_m_s2 / 2 + std::abs(other_rad_s) * length(velocity_m_s);
+    const Travel unforeseen = own.whim + other.whim + Travel{0, bend_m_s2};
+    const double gap_m = core_gap_m - own.rounding_m - other.rounding_m;
+    if (gap_m >= kTouchM) {
+      return Corner{gap_m, free + unforeseen};
+    }
+    blow_ = {std::max(blow_.speed_m_s, free.speed_m_s), std::max(blow_.gain_m_s2, free.gain_m_s2)};
+    const Travel held{std::max(0.0, free.speed_m_s), gap_m < -kTouchM ? free.gain_m_s2 : 0};
+    return Corner{gap_m, held + unforeseen};
+  });
+}
+
+Travel Approach::Corner::after(Travel jolt) const {
+  return gap_m < kTouchM ? closing : closing + jolt;
+}
+
+double Approach::gap_after_m(double dt_s, Travel jolt) const {
+  double least_m = kAnyStep;
+  for (const Corner& corner : corners_) {
+    const auto [speed_m_s, gain_m_s2] = corner.after(jolt);
+    least_m = std::min(least_m, corner.gap_m - std::max(0.0, speed_m_s + gain_m_s2 * dt_s) * dt_s);
+  }
+  return least_m;
+}
+
+double Approach::safe_step_s(double depth_m, Travel jolt) const {
+  double longest_s = kAnyStep;
+  for (const Corner& corner : corners_) {
+    const double room_m = corner.gap_m + depth_m;
+    if (room_m <= 0) {
+      return 0;
+    }
+    // Most corners are far off, and a product is cheaper than a root.
+    const Travel travel = corner.after(jolt);
+    if (longest_s == kAnyStep ||
+        (travel.speed_m_s + travel.gain_m_s2 * longest_s) * longest_s > room_m) {
+      longest_s = travel.time_to_cover_s(room_m);
+    }
+  }
+  return longest_s;
+}
+
+}  // namespace feelbench::sword
