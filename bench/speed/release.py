@@ -36,14 +36,22 @@ SEEDS = {
 }
 
 
-def times_real_time(program: Path, scenario: str, engine: str) -> float:
-    """By the player's clock, since the two need not take the same steps."""
-    seeds = SEEDS[scenario] // (1 if engine == "box2d" else 2)
+def play(program: Path, scenario: str, engine: str, seeds: int) -> tuple[float, float]:
+    """Seconds by the player's clock, since the two need not take the same steps, and by ours."""
     flags = [f"--engine={engine}", f"--seeds={seeds}", "--threads=1"]
     start_s = time.perf_counter()
     table = subprocess.check_output([program, "run", scenario, *flags], text=True)
     taken_s = time.perf_counter() - start_s
-    return sum(float(row["elapsed_s"]) for row in csv.DictReader(table.splitlines())) / taken_s
+    return sum(float(row["elapsed_s"]) for row in csv.DictReader(table.splitlines())), taken_s
+
+
+def times_real_time(program: Path, scenario: str, engine: str) -> float:
+    """A run of one seed is taken off, which leaves out starting the program and baking maps."""
+    seeds = SEEDS[scenario] // (1 if engine == "box2d" else 2)
+    (first_s, start_s), (played_s, taken_s) = (
+        play(program, scenario, engine, it) for it in (1, seeds)
+    )
+    return (played_s - first_s) / (taken_s - start_s)
 
 
 def gains(released: Path, engine: str, is_first: bool) -> dict[str, float]:

@@ -32,6 +32,7 @@ feelbench_layer(physics ABOVE level
           world.cpp world_joints.cpp world_parts.cpp world_queries.cpp
           box2d/fixtures.cpp box2d/joints.cpp bullet/planar_joints.cpp bullet/scenery_piece.cpp
           box2d/box2d_backend.cpp box2d/box2d_ray_targets.cpp box2d/crush_guard.cpp
+          box2d/continuous_stage.cpp
           bullet/broad_phase.cpp bullet/bullet_backend.cpp bullet/bullet_ray_targets.cpp
           bullet/bullet_world3d.cpp bullet/impact_guard.cpp bullet/light_dispatcher.cpp
           bullet/planar_body.cpp bullet/planar_dynamics.cpp bullet/planar_hinge.cpp

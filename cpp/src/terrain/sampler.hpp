@@ -20,8 +20,8 @@ struct HeightRange {
   double high_m = 0;
 };
 
-/// A point and eight round it, or the slopes at those.
-using Patch = std::array<Vec2, 9>;
+/// Eight points that lie near each other, or the slopes at those.
+using Patch = std::array<Vec2, 8>;
 
 /// Terrain over the whole plane, from a formula or an image. It is immutable, so threads share it.
 class Sampler {

@@ -142,12 +142,13 @@ class Ringed final : public Sampler {
   }
 
   [[nodiscard]] Patch slopes_at(const Patch& points_m) const override {
+    const Vec2 middle_m = (points_m.front() + points_m[points_m.size() / 2]) / 2;
     double spread_m2 = 0;
     for (const Vec2 point_m : points_m) {
-      spread_m2 = std::max(spread_m2, dot(point_m - points_m[0], point_m - points_m[0]));
+      spread_m2 = std::max(spread_m2, dot(point_m - middle_m, point_m - middle_m));
     }
     Patch whole;
-    for_each_near(points_m[0], std::sqrt(spread_m2), [&](Vec2 centre_m) {
+    for_each_near(middle_m, std::sqrt(spread_m2), [&](Vec2 centre_m) {
       Patch local_m;
       std::ranges::transform(points_m, local_m.begin(), [&](Vec2 it) { return it - centre_m; });
       std::ranges::transform(whole, shape_->slopes_at(local_m), whole.begin(), std::plus());

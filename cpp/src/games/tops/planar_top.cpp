@@ -27,9 +27,9 @@ PlanarTop::PlanarTop(World& world, SamplerPtr terrain, const TopTuning& tuning,
       terrain_(std::move(terrain)),
       tuning_(tuning),
       state_{launch.position_m, launch.velocity_m_s} {
-  const Ground ground = terrain_->at(launch.position_m);
-  state_.z_m = ground_m_ = ground.height_m;
-  state_.vz_m_s = dot(ground.slope, launch.velocity_m_s);
+  ground_ = terrain_->at(launch.position_m);
+  state_.z_m = ground_.height_m;
+  state_.vz_m_s = dot(ground_.slope, launch.velocity_m_s);
   growth_ = growth_here();
   // Its spin is the game's business: Box2D could not carry more than 94 rad/s at 60 fps.
   body_ = world.add_body({.shape = Circle{radius_m()},
@@ -55,7 +55,7 @@ void PlanarTop::after_step(double dt_s) {
   state_.velocity_m_s = moved.velocity_m_s;
   state_.vz_m_s -= tuning_.gravity_m_s2 * dt_s;  // Before the move, as the engines do it.
   travel(moved.position_m, dt_s);
-  state_.grounded = !jumped_ && state_.z_m - ground_m_ <= kGripInThicknesses * thickness_m();
+  state_.grounded = !jumped_ && state_.z_m - ground_.height_m <= kGripInThicknesses * thickness_m();
   if (const double growth = growth_here(); growth != growth_) {
     growth_ = growth;
     world_.set_radius(body_, radius_m());
@@ -69,16 +69,16 @@ double PlanarTop::growth_here() const {
 /// Gravity and the drive, less what the ground takes of them, as seen from above. The ground's
 /// normal is the mean of those at the centre and at eight points half a radius out.
 Vec2 PlanarTop::acceleration_m_s2(Vec2 control) const {
-  Patch points_m = {state_.position_m};
-  std::ranges::transform(kCompass, points_m.begin() + 1, [&](Vec2 direction) {
+  Patch points_m;
+  std::ranges::transform(kCompass, points_m.begin(), [&](Vec2 direction) {
     return state_.position_m + direction * (radius_m() / 2);
   });
   const Patch slopes = terrain_->slopes_at(points_m);
+  const auto up_of = [](Vec2 slope) { return 1 / std::sqrt(1 + dot(slope, slope)); };
   std::array<double, std::tuple_size_v<Patch>> ups{};
-  std::ranges::transform(slopes, ups.begin(),
-                         [](Vec2 it) { return 1 / std::sqrt(1 + dot(it, it)); });
-  Vec2 lean;
-  double up = 0;
+  std::ranges::transform(slopes, ups.begin(), up_of);
+  double up = up_of(ground_.slope);
+  Vec2 lean = Vec2{} - ground_.slope * up;
   for (std::size_t i = 0; i < slopes.size(); ++i) {
     lean = lean - slopes[i] * ups[i];
     up += ups[i];
@@ -137,13 +137,14 @@ void PlanarTop::rise_or_fall(double dt_s) {
     // Such a face lifts it less the steeper it is, as it would a real body.
     const double rise_m_s = dot(ground.slope, state_.velocity_m_s);
     const double thrown_m_s = rise_m_s / std::max(1.0, dot(ground.slope, ground.slope));
-    const double lift_m_s = std::min({(ground.height_m - ground_m_) / dt_s, rise_m_s, thrown_m_s});
+    const double lift_m_s =
+        std::min({(ground.height_m - ground_.height_m) / dt_s, rise_m_s, thrown_m_s});
     state_.vz_m_s = std::max(state_.vz_m_s, lift_m_s);
     state_.z_m = ground.height_m;
     state_.fell = ground.hole;
     jumped_ = false;
   }
-  ground_m_ = ground.height_m;
+  ground_ = ground;
 }
 
 }  // namespace feelbench::tops

@@ -44,7 +44,7 @@ class PlanarTop final : public Top {
   TopTuning tuning_;
   TopState state_;
   std::vector<Waypoint> waypoints_;
-  double ground_m_ = 0;
+  Ground ground_;
   double growth_ = 1;
   bool jumped_ = false;  ///< Since it last touched the ground.
   BodyId body_;

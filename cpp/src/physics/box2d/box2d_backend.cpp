@@ -8,6 +8,7 @@
 
 #include "physics/backend.hpp"
 #include "physics/body_parts.hpp"
+#include "physics/box2d/continuous_stage.hpp"
 #include "physics/box2d/crush_guard.hpp"
 #include "physics/box2d/fixtures.hpp"
 #include "physics/box2d/joints.hpp"
@@ -108,22 +109,6 @@ struct ContactLog final : b2ContactListener {
   std::vector<b2Body*> struck;  ///< Those in a meeting of two loose bodies, of which one is fast.
 };
 
-/// Box2D sets up its continuous stage even with no contact to look at, which takes a tenth of a
-/// small world's step. So the stage is off until two bodies are about to get a contact.
-struct ContinuousSwitch final : b2ContactFilter {
-  ContinuousSwitch(b2World& own, bool wanted) : world(own), is_wanted(wanted) {}
-
-  void start_step() { world.SetContinuousPhysics(is_wanted && world.GetContactCount() > 0); }
-
-  bool ShouldCollide(b2Fixture* a, b2Fixture* b) override {
-    world.SetContinuousPhysics(is_wanted);
-    return b2ContactFilter::ShouldCollide(a, b);
-  }
-
-  b2World& world;
-  bool is_wanted;
-};
-
 /// Walks the broad phase directly, to skip other layers before their shapes are tested.
 // NOLINTBEGIN(*-identifier-naming): Box2D calls these names.
 struct NearestHit {
@@ -195,10 +180,10 @@ class Box2dBackend final : public Backend {
         velocity_iterations_(def.solver_iterations),
         // Box2D's manual suggests 8 and 3.
         position_iterations_(std::max(1, def.solver_iterations * 3 / 8)),
-        continuous_(world_, def.continuous) {
+        is_continuous_(def.continuous) {
     bodies_.reserve(kFewBodies);
     world_.SetAllowSleeping(false);
-    world_.SetContactFilter(&continuous_);
+    world_.SetContinuousPhysics(false);
     world_.SetContactListener(&contacts_);
   }
 
@@ -338,10 +323,12 @@ class Box2dBackend final : public Backend {
     for (const auto& [hinge, limits] : narrow_hinges_) {
       hold_nearer_limit(*hinges_[hinge], limits);
     }
-    continuous_.start_step();
     world_.Step(narrow(dt_s), velocity_iterations_, position_iterations_);
+    if (is_continuous_ && world_.GetContactCount() > 0) {
+      box2d::run_continuous_stage(world_, states, narrow(dt_s), velocity_iterations_);
+    }
     for (; !contacts_.struck.empty(); contacts_.struck.pop_back()) {
-      if (continuous_.is_wanted) {
+      if (is_continuous_) {
         keep_out_of_scenery(*contacts_.struck.back(), states);
       }
     }
@@ -390,9 +377,9 @@ class Box2dBackend final : public Backend {
   double skin_m_;
   int velocity_iterations_;
   int position_iterations_;
+  bool is_continuous_;
   ContactLog contacts_;
   b2World world_{{0, 0}};
-  ContinuousSwitch continuous_;
   std::vector<b2Body*> bodies_;
   std::vector<b2RevoluteJoint*> hinges_;
   std::vector<b2Joint*> joints_;

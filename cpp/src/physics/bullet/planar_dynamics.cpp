@@ -227,7 +227,8 @@ void PlanarDynamics::set_collides_with(PlanarBody& body, Layers layers) {
 bool PlanarDynamics::needs_sweep(const PlanarBody& body, const btVector3& from,
                                  const btVector3& to) const {
   constexpr btScalar kToleranceM = 0.002F;  // Twice the gap at which Bullet's sweep stops.
-  return body.getCcdMotionThreshold() > 0 &&
+  const bool has_scenery = has_pieces_ || m_collisionObjects.size() > std::ssize(dynamic_);
+  return has_scenery && body.getCcdMotionThreshold() > 0 &&
          from.distance2(to) > body.getCcdSquareMotionThreshold() &&
          may_touch(broad_phase_, {from, to, body.getCcdSweptSphereRadius() + kToleranceM},
                    body.getBroadphaseProxy()->m_collisionFilterMask, &body);

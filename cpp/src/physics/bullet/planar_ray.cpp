@@ -79,9 +79,13 @@ struct Clipped {
 class Walk {
  public:
   explicit Walk(const Swath& swath)
-      : middle_m_(flatten(swath.from + swath.to) / 2),
-        half_way_m_(flatten(swath.to - swath.from) / 2),
-        grown_m_(swath.radius_m + kRoundingM) {}
+      : middle_m_((swath.from + swath.to) / 2),
+        half_way_m_((swath.to - swath.from) / 2),
+        size_m_(half_way_m_.absolute()),
+        bounds_(btDbvtVolume::FromCE(middle_m_, size_m_)),
+        width_m2_((size_m_.x() + size_m_.y()) * (swath.radius_m + kRoundingM)) {
+    bounds_.Expand(btVector3(1, 1, 0) * (swath.radius_m + kRoundingM));
+  }
 
   /// Stops as soon as `is_found` says so of one.
   template <class Test>
@@ -92,17 +96,15 @@ class Walk {
   }
 
  private:
-  static constexpr double kRoundingM = 0.001;
+  static constexpr btScalar kRoundingM = 0.001F;
 
   [[nodiscard]] bool meets(const btDbvtNode& node) const {
-    const Vec2 low_m = flatten(node.volume.Mins());
-    const Vec2 high_m = flatten(node.volume.Maxs());
-    const Vec2 apart_m = (low_m + high_m) / 2 - middle_m_;
-    const Vec2 half_m = (high_m - low_m) / 2 + Vec2{grown_m_, grown_m_};
-    const Vec2 size_m{std::abs(half_way_m_.x), std::abs(half_way_m_.y)};
-    return std::abs(apart_m.x) <= half_m.x + size_m.x &&
-           std::abs(apart_m.y) <= half_m.y + size_m.y &&
-           std::abs(cross(half_way_m_, apart_m)) <= size_m.x * half_m.y + size_m.y * half_m.x;
+    if (!Intersect(node.volume, bounds_)) {
+      return false;
+    }
+    const btVector3 half_m = node.volume.Extents();
+    return std::abs(half_way_m_.cross(node.volume.Center() - middle_m_).z()) <=
+           size_m_.x() * half_m.y() + size_m_.y() * half_m.x() + width_m2_;
   }
 
   template <class Test>
@@ -115,9 +117,12 @@ class Walk {
            (meets(*node.childs[1]) && any_below(*node.childs[1], is_found));
   }
 
-  Vec2 middle_m_;
-  Vec2 half_way_m_;
-  double grown_m_;
+  btVector3 middle_m_;
+  btVector3 half_way_m_;
+  btVector3 size_m_;
+  btDbvtVolume bounds_;
+  btScalar
+      width_m2_;  ///< What the radius adds to the cross product that says how far aside a point is.
 };
 
 void cast_at(btCollisionObject& body, const Swath& line, Ray& ray) {
