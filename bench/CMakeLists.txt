@@ -22,7 +22,7 @@ find_package(benchmark REQUIRED)
 file(GLOB suite CONFIGURE_DEPENDS suite/*.cpp)
 add_executable(feelbench_suite ${suite})
 target_link_libraries(feelbench_suite PRIVATE
-  feelbench::files feelbench::games feelbench_idle_profiler benchmark::benchmark fmt::fmt)
+  feelbench::files feelbench::games feelbench_idle_profiler benchmark::benchmark fmt::fmt hwy::hwy)
 
 # Built out of tree by its test. Here it is only for the linter to read.
 add_library(hover_example OBJECT EXCLUDE_FROM_ALL ../examples/hover_cpp/hover.cpp ../examples/hover_cpp/plugin.cpp)

@@ -169,6 +169,7 @@ def environments() -> str:
         _row("Against Gymnasium's LunarLander", ratio, env, "{}_over_gymnasium"),
         _row("Against EnvPool's LunarLander", ratio, env, "{}_over_envpool"),
         _row("Against a sweep of the same game", ratio, env, "{0}_over_{0}_sweep"),
+        _row("The same, both at `decision_hz=15`", ratio, env, "{0}_slow_over_{0}_slow_sweep"),
         _row("`SwordDuel` against a sweep of it", ratio, env, "{0}_duel_over_{0}_duel_sweep"),
     )
     sizes_mb = report(env)["resident_mb_over_a_million_resets"]
@@ -231,11 +232,14 @@ def normal_maps() -> str:
             label = "{1}², {2}, `{0}`".format(*name.split())
             ratios = (ratio(race["time_ratio_quartiles"][pair]) for pair in columns)
             rows.append([label, f"{number(race['median_ms']['reused'])} ms", *ratios])
-    smoothing = report("tops")["1024 uint8 ms quartiles"]
+    taken_ms = {
+        name: f"{number(one[1])} ms on one core and {number(every[1])} on all"
+        for name, (one, every) in report("tops")["1024 uint8 ms quartiles"].items()
+    }
     return (
         f"{table(['Map and method', 'Time', *columns.values()], rows)}\n\n"
-        f"On all cores, `dequantize` takes {number(smoothing['dequantize'][1])} ms for a 1024² map,"
-        f" and `bezier` {number(smoothing['bezier'][1])} ms."
+        f"For a 1024² map, `dequantize` takes {taken_ms['dequantize']}; `bezier` takes"
+        f" {taken_ms['bezier']}.\nThe kernels ran as {report('tops')['instruction set']}."
     )
 
 

@@ -20,9 +20,10 @@ WORLDS = 256
 THREADS = 2
 ROUNDS = 11
 FPS = 60
+DECISION_HZ = 15
 
 
-def stepper(env: Any, actions: Any, steps: int) -> Callable[[], float]:
+def stepper(env: Any, actions: Any, steps: int, frames_a_step: int = 1) -> Callable[[], float]:
     """Frames a second under random actions that were drawn beforehand."""
     env.reset()
 
@@ -30,13 +31,13 @@ def stepper(env: Any, actions: Any, steps: int) -> Callable[[], float]:
         start_s = time.perf_counter()
         for step in range(steps):
             env.step(actions[step % len(actions)])
-        return steps * len(actions[0]) / (time.perf_counter() - start_s)
+        return steps * frames_a_step * len(actions[0]) / (time.perf_counter() - start_s)
 
     frames_per_s()  # Until the worlds' episodes are out of step with each other.
     return frames_per_s
 
 
-def sweep_frames_per_s(scenario: str, seeds: int, **params: str) -> float:
+def sweep_frames_per_s(scenario: str, seeds: int, **params: Any) -> float:
     start_s = time.perf_counter()
     table = fb.sweep(scenario, params=params, seeds=seeds, threads=THREADS)
     return float(table["elapsed_s"].sum()) * FPS / (time.perf_counter() - start_s)
@@ -61,6 +62,11 @@ def contenders() -> dict[str, Callable[[], float]]:
         # In each pair, the sweep's bot does what the environment is told to.
         found[engine] = stepper(make("feelbench/GravityRunner-v0"), sticks, 2000)
         found[f"{engine}_sweep"] = partial(sweep, "gravity_runner", 4000, bot="random")
+        runners = make("feelbench/GravityRunner-v0", decision_hz=DECISION_HZ)
+        found[f"{engine}_slow"] = stepper(runners, sticks, 500, FPS // DECISION_HZ)
+        found[f"{engine}_slow_sweep"] = partial(
+            sweep, "gravity_runner", 4000, bot="random", decision_hz=DECISION_HZ
+        )
         duels = make("feelbench/SwordDuel-v0", right="spinner")
         found[f"{engine}_duel"] = stepper(duels, np.zeros((1, WORLDS, 4)), 1000)
         found[f"{engine}_duel_sweep"] = partial(

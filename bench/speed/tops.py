@@ -5,7 +5,9 @@ differ from feelbench's stops the benchmark.
 """
 
 import functools
+import json
 import statistics
+import subprocess
 import time
 from collections.abc import Callable
 from typing import Any
@@ -15,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import feelbench as fb
-from checkout import write_results
+from checkout import BUILD, write_results
 from speed.measuring import on_one_core, quartiles, seconds_for
 from speed.peers.normals import NumPyNormals, OpenCvNormals
 
@@ -74,12 +76,20 @@ def race(side: int, dtype: str, method: str) -> dict[str, Any]:
     }
 
 
-def smoothing_ms(method: str) -> list[float]:
-    """On all cores."""
+def smoothing_ms(method: str, threads: int | None) -> list[float]:
+    heights = heights_of(1024, "uint8")
     work = functools.partial(
-        fb.normal_map, heights_of(1024, "uint8"), height_scale=HEIGHT_PX, method=method
+        fb.normal_map, heights, height_scale=HEIGHT_PX, method=method, threads=threads
     )
     return quartiles([seconds_for(work) * 1000 for _ in range(CALLS)])
+
+
+def instruction_set() -> str:
+    """The one that Highway picks for the kernels on this processor."""
+    flags = ["--benchmark_filter=^world/box2d", "--benchmark_min_time=0", "--benchmark_format=json"]
+    printed = subprocess.check_output([BUILD / "feelbench_suite", *flags])
+    name: str = json.loads(printed)["context"]["instruction_set"]
+    return name.replace("AVX3", "AVX-512")
 
 
 def times_real_time(engine: str) -> float:
@@ -96,8 +106,9 @@ def main() -> None:
         for method in ("central", "sobel")
     }
     figures["1024 uint8 ms quartiles"] = {
-        name: smoothing_ms(name) for name in ("bezier", "dequantize")
+        name: [smoothing_ms(name, it) for it in (1, None)] for name in ("bezier", "dequantize")
     }
+    figures["instruction set"] = instruction_set()
     figures["battle times real time quartiles"] = {
         engine: quartiles(
             [on_one_core(functools.partial(times_real_time, engine)) for _ in range(CALLS)]

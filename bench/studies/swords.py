@@ -93,6 +93,20 @@ def tunnelling(runner: ExperimentRunner) -> Table:
     return grid(["Remedy"], ["Clashes", "That touch", "That tunnel", "Deepest overlap, mm"], rows)
 
 
+def tunnelling_in_duels(runner: ExperimentRunner) -> Table:
+    guards: dict[str, tuple[int, dict[str, Any]]] = {
+        "The default": (1250, {}),
+        "guard_by_direction=false": (25, {"guard_by_direction": False}),
+        "tunnel_guard=false": (25, {"tunnel_guard": False}),
+    }
+    measures = [total("seed >= 0"), total("tunnelled"), mean("steps / elapsed_s")]
+    rows = []
+    for guard, (seeds, params) in guards.items():
+        duels = runner.run("sword_duel_tunnelling", seeds, **params).where("tunnelled >= 0")
+        rows.append((guard, [measure(duels) for measure in measures]))
+    return grid(["Guard"], ["Duels", "That tunnel", "Steps a second"], rows)
+
+
 def convergence(runner: ExperimentRunner) -> Table:
     *coarser, (_, finest) = runner.run("sword_clash_steps", 200).split("physics_hz").items()
     knocks = ["left_knock_deg", "right_knock_deg"]
@@ -109,4 +123,13 @@ def convergence(runner: ExperimentRunner) -> Table:
     return grid(["physics_hz"], ["Median error in knock-back, degrees", "Same outcome, %"], rows)
 
 
-STUDIES = (settling, stability, outcomes, locks, blocks, tunnelling, convergence)
+STUDIES = (
+    settling,
+    stability,
+    outcomes,
+    locks,
+    blocks,
+    tunnelling,
+    tunnelling_in_duels,
+    convergence,
+)

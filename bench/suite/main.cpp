@@ -5,6 +5,7 @@
 // also runs the suites of older commits, so these flags and their JSON must stay as they are.
 
 #include <benchmark/benchmark.h>
+#include <hwy/targets.h>
 #include <valgrind/callgrind.h>
 
 #include <cstdio>
@@ -79,6 +80,8 @@ void run_suite(std::span<char*> arguments) {
       }
     }
   }
+  benchmark::AddCustomContext("instruction_set",
+                              hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()));
   benchmark::RunSpecifiedBenchmarks();
 }
 

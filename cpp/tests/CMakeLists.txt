@@ -22,7 +22,7 @@ add_executable(feelbench_tests ${sources})
 set_target_properties(feelbench_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(feelbench_tests PRIVATE
   feelbench::files feelbench::games feelbench_readers feelbench_trials GTest::gmock
-  hwy::hwy rapidcheck $<TARGET_NAME_IF_EXISTS:feelbench_viewer>)
+  box2d::box2d hwy::hwy rapidcheck $<TARGET_NAME_IF_EXISTS:feelbench_viewer>)
 # The time goes in the library, and optimising the tests themselves would double their build.
 target_compile_options(feelbench_tests PRIVATE -O0)
 

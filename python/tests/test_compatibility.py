@@ -50,6 +50,21 @@ def test_a_recording_of_the_first_release_plays_its_last_frame_past_the_time_lim
     assert fb.run(STORED / "overrun_v1.rec", duration_s=0.2).metrics["elapsed_s"] == 0.2
 
 
+@pytest.mark.parametrize(
+    ("name", "method"), [("duel_v1", "guard_by_direction"), ("course_v1", "bullet_exact_rays")]
+)
+def test_a_recording_of_the_first_release_replays_by_that_releases_methods(name, method):
+    path = STORED / f"{name}.rec"
+    stored = json.loads(path.read_text())
+    played = fb.run(path)
+    assert played.steps == stored["steps"]
+    assert {it: played.metrics[it] for it in stored["metrics"]} == pytest.approx(
+        stored["metrics"], abs=1e-3
+    )
+    assert played.state_hash == fb.run(path, **{method: False}).state_hash
+    assert played.state_hash != fb.run(path, **{method: True}).state_hash
+
+
 def test_a_table_of_another_version_resumes_only_if_every_row_is_reproduced():
     def resumed(lines):
         metadata = json.loads(Path("whole.csv.json").read_text())

@@ -209,3 +209,34 @@ def test_a_bad_action_is_refused_and_the_episode_goes_on(action, message):
 def test_a_bad_request_names_its_cause(work, message):
     with pytest.raises(ValueError, match=message):
         work()
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_step_at_a_quarter_of_the_frame_rate_is_four_steps_with_one_action(engine):
+    slow, plain = (fb.Env("gravity_runner", engine=engine, decision_hz=it) for it in (15, 0))
+    assert data_equivalence(slow.reset(seed=3)[0], plain.reset(seed=3)[0])
+    assert slow.metadata["render_fps"] == 15
+    for action in random_actions(slow, 2000):
+        observation, reward, *ends, _ = slow.step(action)
+        frames = [plain.step(action)]
+        while len(frames) < 4 and not any(frames[-1][2:4]):
+            frames.append(plain.step(action))
+        assert data_equivalence(observation, frames[-1][0])
+        assert reward == pytest.approx(sum(it[1] for it in frames))
+        assert tuple(ends) == frames[-1][2:4]
+        if any(ends):
+            return
+    pytest.fail("the episode did not end")
+
+
+@pytest.mark.parametrize(("fps", "decisions"), [(10, 20), (45, 40), (60, 40), (240, 40)])
+def test_a_policy_decides_by_the_clock_and_at_most_once_a_frame(fps, decisions):
+    asked = []
+
+    def policy(observation):
+        asked.append(observation)
+        return [0, 0]
+
+    uneven = {"jitter": 0.3} if fps > 20 else {}
+    fb.run("sword_swing", policy=policy, fps=fps, decision_hz=20, duration_s=2, **uneven)
+    assert len(asked) == decisions

@@ -46,9 +46,9 @@ def report(before, now):
     return markdown(compare("main", before, Rules(), now, Rules()))
 
 
-def test_a_rise_of_five_percent_is_named_and_smaller_changes_are_not():
+def test_a_rise_of_two_percent_is_named_and_smaller_changes_are_not():
     before = MadeUp({"a": 1000, "b": 1000, "c": 1000})
-    now = MadeUp({"a": 1010, "b": 1050, "c": 500})
+    now = MadeUp({"a": 1005, "b": 1020, "c": 500})
     assert slower(before, now) == {"b": ["instructions"]}
     assert "**Slower:** b." in report(before, now)
 

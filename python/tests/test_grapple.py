@@ -192,3 +192,25 @@ def test_a_bad_cave_is_refused_with_its_line(text, message):
     Path("bad.toml").write_text(f'scenario = "grapple"\n[set.cave]\nfinish_x_m = 9\n{text}')
     with pytest.raises(ValueError, match=message):
         fb.run("bad.toml")
+
+
+def test_its_rays_end_on_the_nearest_solid_within_their_reach(play):
+    _, trace = play([], FLOOR, ROOF, block(2, 0, 3, 1.5), duration_s=0.1)
+    seen = trace.iloc[-1]
+    below_m, above_m = seen["y_m"], 6 - seen["y_m"]
+    slanted_m = [it * math.sqrt(2) for it in (above_m, below_m)]
+    reach_m = seen["ray_4_m"]
+    expected_m = [
+        2,
+        slanted_m[0],
+        above_m,
+        slanted_m[0],
+        reach_m,
+        slanted_m[1],
+        below_m,
+        slanted_m[1],
+    ]
+    assert reach_m >= 6
+    assert [seen[f"ray_{it}_m"] for it in range(8)] == pytest.approx(
+        np.minimum(expected_m, reach_m), abs=1e-3
+    )

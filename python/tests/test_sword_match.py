@@ -175,11 +175,14 @@ def test_tactics_change_one_seats_bot_and_leave_the_rest_as_searched():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("[[set.arena.polygons]]\npoints_m = [[0, 0], [4, 0], [1, 1], [0, 4]]", "line 3: .*convex"),
+        (
+            "[[set.arena.polygons]]\ncorners_m = [[0, 0], [4, 0], [1, 1], [0, 4]]",
+            "line 3: .*convex",
+        ),
         ("[set.arena]\nstarts_m = [[-20, 0], [2, 0]]", "line 3: .*in the ground or a wall"),
         ("[set.arena]\nstarts_m = [[0, 0], [0.1, 0]]", "inside each other"),
         (
-            "[set.arena.polygons]\npoints_m = [[-6, 0.2], [-2, 0.2], [-2, 0.3], [-6, 0.3]]",
+            "[set.arena.polygons]\ncorners_m = [[-6, 0.2], [-2, 0.2], [-2, 0.3], [-6, 0.3]]",
             "no room",
         ),
         ("[set.arena.platforms]\nmiddle_m = [30, 20]\nwidth_m = 2", "line 3: .*outside the room"),

@@ -233,7 +233,7 @@ Recording recording_in(const Registry& registry, const Node& root, const std::st
     }
     sweep.settings.push_back(setting);
   }
-  if (root.at("feelbench") == "0.1.0") {
+  if (root.value("feelbench", "") == "0.1.0") {
     keep_first_methods(*type, sweep);
   }
   if (!root.at("script").is_null()) {

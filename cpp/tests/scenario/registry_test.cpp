@@ -39,9 +39,11 @@ TEST(Registry, AScenariosOwnNameShadowsANewerCommonParameter) {
   Registry registry;
   registry.add({{.name = "mine"}, {named("capture_unit")}, {{"capture_holds"}}});
   const std::vector<Parameter>& parameters = registry.find("mine")->parameters;
-  EXPECT_THAT(names_of(std::span(parameters).last(4)),
-              testing::ElementsAre("duration_s", "capture_unit", "capture_column", "interpolate"));
-  EXPECT_EQ(parameters[parameters.size() - 3].type, ValueType::real);
+  const auto own = std::ranges::find(parameters, "duration_s", &Parameter::name) + 1;
+  EXPECT_THAT(names_of(std::span(own, 3)),
+              testing::ElementsAre("capture_unit", "capture_column", "interpolate"));
+  EXPECT_EQ(std::ranges::count(parameters, "capture_unit", &Parameter::name), 1);
+  EXPECT_EQ(own->type, ValueType::real);
 }
 
 TEST(Registry, RefusesADefaultOrPresetOutOfRange) {

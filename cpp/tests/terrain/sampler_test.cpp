@@ -68,6 +68,21 @@ TEST(Shapes, HaveTheGradientsOfTheirHeights) {
   }
 }
 
+TEST(Shapes, GiveAPatchTheSlopesOfItsPoints) {
+  Random random(1, "patches");
+  for (const SamplerPtr& shape : every_shape()) {
+    for (int i = 0; i < 300; ++i) {
+      const Vec2 middle_m = anywhere(random);
+      Patch points_m;
+      std::ranges::generate(points_m, [&] { return middle_m + anywhere(random) / 10; });
+      const Patch slopes = shape->slopes_at(points_m);
+      for (std::size_t point = 0; point < slopes.size(); ++point) {
+        ASSERT_TRUE(slopes[point] == shape->at(points_m[point]).slope);
+      }
+    }
+  }
+}
+
 TEST(Shapes, AHoleIsAMaskThatEveryCombinationKeeps) {
   const SamplerPtr holed = arena(R"({"add": ["dome", {"move": {"x_m": 2, "hole": {}}}]})");
   EXPECT_TRUE(holed->at({2.9, 0}).hole);

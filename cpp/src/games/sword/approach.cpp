@@ -50,49 +50,57 @@ void Approach::look(const Heading& own, const Heading& other, std::span<Corner, 
                           std::max(0.0, dot(other.push_m_s2, normal)) +
                           std::max(0.0, -cross(arm_m, normal) * own.push_rad_s2) +
                           std::max(0.0, cross(other_arm_m, normal) * other.push_rad_s2)};
-    // As the other body sees it, the corner's path bends: with each body's turn, and by Coriolis.
-    const double turns_m_s2 =
-        own_rad_s * own_rad_s * length(arm_m) + other_rad_s * other_rad_s * length(other_arm_m);
-    const double bend_m_s2 = turns_m_s2 / 2 + std::abs(other_rad_s) * length(velocity_m_s);
-    const Travel unforeseen = own.whim + other.whim + Travel{0, bend_m_s2};
-    const double gap_m = core_gap_m - own.rounding_m - other.rounding_m;
-    if (gap_m >= kTouchM) {
-      return Corner{gap_m, free + unforeseen};
+    const Vec2 push_m_s2 = own.push_m_s2 + turned_left(arm_m) * own.push_rad_s2 - other.push_m_s2 -
+                           turned_left(other_arm_m) * other.push_rad_s2;
+    Corner corner{core_gap_m - own.rounding_m - other.rounding_m,
+                  free,
+                  length(arm_m),
+                  length(other_arm_m),
+                  {std::abs(own_rad_s), std::abs(own.push_rad_s2)},
+                  {std::abs(other_rad_s), std::abs(other.push_rad_s2)},
+                  {length(velocity_m_s), std::abs(push_m_s2.x) + std::abs(push_m_s2.y)}};
+    if (corner.gap_m < kTouchM) {
+      blow_ = {std::max(blow_.speed_m_s, free.speed_m_s),
+               std::max(blow_.gain_m_s2, free.gain_m_s2)};
+      corner.closing = {std::max(0.0, free.speed_m_s),
+                        corner.gap_m < -kTouchM ? free.gain_m_s2 : 0};
     }
-    blow_ = {std::max(blow_.speed_m_s, free.speed_m_s), std::max(blow_.gain_m_s2, free.gain_m_s2)};
-    const Travel held{std::max(0.0, free.speed_m_s), gap_m < -kTouchM ? free.gain_m_s2 : 0};
-    return Corner{gap_m, held + unforeseen};
+    corner.closing = corner.closing + own.whim + other.whim;
+    return corner;
   });
 }
 
-Travel Approach::Corner::after(Travel jolt) const {
-  return gap_m < kTouchM ? closing : closing + jolt;
+Travel Approach::Corner::travel_in(double dt_s, Travel jolt) const {
+  // As the other body sees it, the corner's path bends: with each body's turn, and by Coriolis.
+  const double own_rad_s = spin_rad_s.in(dt_s);
+  const double other_rad_s = other_spin_rad_s.in(dt_s);
+  const double bend_m_s2 = own_rad_s * own_rad_s * arm_m / 2 +
+                           other_rad_s * (other_rad_s * other_arm_m / 2 + speed_m_s.in(dt_s));
+  return closing + Travel{0, bend_m_s2} + (gap_m < kTouchM ? Travel{} : jolt);
 }
 
 double Approach::gap_after_m(double dt_s, Travel jolt) const {
   double least_m = kAnyStep;
   for (const Corner& corner : corners_) {
-    const auto [speed_m_s, gain_m_s2] = corner.after(jolt);
-    least_m = std::min(least_m, corner.gap_m - std::max(0.0, speed_m_s + gain_m_s2 * dt_s) * dt_s);
+    least_m =
+        std::min(least_m, corner.gap_m - std::max(0.0, corner.travel_in(dt_s, jolt).in_m(dt_s)));
   }
   return least_m;
 }
 
-double Approach::safe_step_s(double depth_m, Travel jolt) const {
-  double longest_s = kAnyStep;
+double Approach::safe_step_s(double most_s, double depth_m, Travel jolt) const {
   for (const Corner& corner : corners_) {
     const double room_m = corner.gap_m + depth_m;
     if (room_m <= 0) {
       return 0;
     }
-    // Most corners are far off, and a product is cheaper than a root.
-    const Travel travel = corner.after(jolt);
-    if (longest_s == kAnyStep ||
-        (travel.speed_m_s + travel.gain_m_s2 * longest_s) * longest_s > room_m) {
-      longest_s = travel.time_to_cover_s(room_m);
+    if (corner.travel_in(most_s, jolt).in_m(most_s) > room_m) {
+      // A shorter step bends less, so a first guess tightens the bound.
+      const double guess_s = std::min(most_s, corner.travel_in(0, jolt).time_to_cover_s(room_m));
+      most_s = std::min(guess_s, corner.travel_in(guess_s, jolt).time_to_cover_s(room_m));
     }
   }
-  return longest_s;
+  return most_s;
 }
 
 }  // namespace feelbench::sword

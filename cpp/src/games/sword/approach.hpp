@@ -19,17 +19,32 @@ class Approach {
   /// so jolt the others.
   [[nodiscard]] Travel blow() const { return blow_; }
 
-  /// The longest step in which no corner sinks deeper than that. It is 0 if one already has.
-  [[nodiscard]] double safe_step_s(double depth_m, Travel jolt) const;
+  /// The longest step, up to `most_s`, in which no corner sinks deeper than that. It is 0 if one
+  /// already has.
+  [[nodiscard]] double safe_step_s(double most_s, double depth_m, Travel jolt) const;
   /// The least gap that a step can leave.
   [[nodiscard]] double gap_after_m(double dt_s, Travel jolt) const;
 
  private:
+  /// A rate that a step's push adds to, at its most.
+  struct Rate {
+    double now = 0;
+    double per_s = 0;
+
+    [[nodiscard]] double in(double dt_s) const { return now + per_s * dt_s; }
+  };
+
   struct Corner {
     double gap_m = 0;
     Travel closing;
+    double arm_m = 0;        ///< From its own body's centre.
+    double other_arm_m = 0;  ///< From the other's.
+    Rate spin_rad_s;
+    Rate other_spin_rad_s;
+    Rate speed_m_s;  ///< Past the other body.
 
-    [[nodiscard]] Travel after(Travel jolt) const;
+    /// It holds for any step up to that length.
+    [[nodiscard]] Travel travel_in(double dt_s, Travel jolt) const;
   };
 
   void look(const Heading& own, const Heading& other, std::span<Corner, 4> corners);

@@ -51,15 +51,14 @@ double step_by_direction_s(const TunnelGuard& guard, const Threats& threats, con
     }
   }
   const double depth_m = guard.blade_depth_m(blades[0].core);
-  double longest_s = std::min(step.dt_s, crossing.safe_step_s(depth_m, jolt));
+  double longest_s = crossing.safe_step_s(step.dt_s, depth_m, jolt);
 
   // The engine pushes a blade back out of a body, which must not carry it through the other blade.
   const double spare_m = std::max(0.0, crossing.gap_after_m(longest_s, jolt) + depth_m) + depth_m;
   const double cut_m = std::min(guard.body_depth_m(), spare_m / leverage);
   for (const std::optional<Approach>& cut : cuts) {
     if (cut) {
-      longest_s =
-          std::min(longest_s, cut->safe_step_s(cut_m, (crossing.blow() + cut->blow()) * leverage));
+      longest_s = cut->safe_step_s(longest_s, cut_m, (crossing.blow() + cut->blow()) * leverage);
     }
   }
   return longest_s;

@@ -25,25 +25,25 @@ struct NamedArena {
 
 constexpr std::array kArenas = {
     NamedArena{"hall", R"({
-      "polygons": {"points_m": [[-3.5, 0], [3.5, 0], [1.5, 0.6], [-1.5, 0.6]]},
+      "polygons": {"corners_m": [[-3.5, 0], [3.5, 0], [1.5, 0.6], [-1.5, 0.6]]},
       "platforms": [{"middle_m": [-5, 2.4], "width_m": 3}, {"middle_m": [5, 2.4], "width_m": 3}]})"},
     NamedArena{"flat", "{}"},
     NamedArena{"keep", R"({
       "size_m": [18, 10], "starts_m": [[-6, 0], [6, 0]],
-      "polygons": {"points_m": [[-2.5, 0], [2.5, 0], [2.5, 2.2], [-2.5, 2.2]]},
+      "polygons": {"corners_m": [[-2.5, 0], [2.5, 0], [2.5, 2.2], [-2.5, 2.2]]},
       "platforms": {"middle_m": [0, 4.6], "width_m": 3}})"},
     NamedArena{"pit", R"({
       "size_m": [18, 10], "starts_m": [[-7, 2], [7, 2]],
-      "polygons": [{"points_m": [[-9, 0], [-2, 0], [-5.5, 2], [-9, 2]]},
-                   {"points_m": [[9, 0], [2, 0], [5.5, 2], [9, 2]]}],
+      "polygons": [{"corners_m": [[-9, 0], [-2, 0], [-5.5, 2], [-9, 2]]},
+                   {"corners_m": [[9, 0], [2, 0], [5.5, 2], [9, 2]]}],
       "platforms": {"middle_m": [0, 2.6], "width_m": 4}})"},
 };
 
 /// Anticlockwise.
 Polygon polygon_of(const Branch& table) {
-  table.allow({"points_m"});
+  table.allow({"corners_m"});
   Polygon polygon;
-  for (const Branch& point : table.at("points_m").items()) {
+  for (const Branch& point : table.at("corners_m").items()) {
     polygon.corners_m.push_back(point.pair(-kLargestRoomM, kLargestRoomM));
   }
   if (polygon.corners_m.size() > 1 && polygon.corners_m.front() == polygon.corners_m.back()) {
@@ -52,7 +52,7 @@ Polygon polygon_of(const Branch& table) {
   try {
     World().add_body({.motion = Motion::fixed, .shape = polygon});
   } catch (const BadInput& error) {
-    table.at("points_m").refuse(fmt::format("cannot be a solid: {}", error.what()));
+    table.at("corners_m").refuse(fmt::format("cannot be a solid: {}", error.what()));
   }
   if (area_m2(polygon) < 0) {
     std::ranges::reverse(polygon.corners_m);

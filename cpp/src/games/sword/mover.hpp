@@ -12,6 +12,8 @@ struct Travel {
   double speed_m_s = 0;
   double gain_m_s2 = 0;
 
+  [[nodiscard]] double in_m(double dt_s) const { return (speed_m_s + gain_m_s2 * dt_s) * dt_s; }
+
   /// The step in which it covers a distance. The speed may be negative, but not the gain.
   [[nodiscard]] double time_to_cover_s(double room_m) const {
     const double final_m_s = std::sqrt(speed_m_s * speed_m_s + 4 * gain_m_s2 * room_m);
