@@ -48,7 +48,7 @@ def steps_of(env: Any, count: int) -> Work:
 
 
 def policy() -> Work:
-    return lambda: fb.run("gravity_runner", policy=lambda _: [0.5] * 5, duration_s=20).steps
+    return lambda: fb.run("sword_swing", policy=lambda _: [0.5, 0.5], duration_s=20).steps
 
 
 def own_scenario() -> Work:
@@ -60,7 +60,7 @@ WORKLOADS: dict[str, Callable[[], Work]] = {
     "python/sweep": sweep,
     "python/run": traced_runs,
     "python/compare": compare,
-    "python/env": lambda: steps_of(fb.Env("gravity_runner"), 500),
+    "python/env": lambda: steps_of(fb.Env("sword_swing", duration_s=10), 500),
     "python/vector": lambda: steps_of(fb.VectorEnv("gravity_runner", 4, threads=1), 200),
     "python/policy": policy,
     "python/scenario": own_scenario,

@@ -216,10 +216,11 @@ def test_a_step_at_a_quarter_of_the_frame_rate_is_four_steps_with_one_action(eng
     slow, plain = (fb.Env("gravity_runner", engine=engine, decision_hz=it) for it in (15, 0))
     assert data_equivalence(slow.reset(seed=3)[0], plain.reset(seed=3)[0])
     assert slow.metadata["render_fps"] == 15
-    for action in random_actions(slow, 2000):
+    for step, action in enumerate(random_actions(slow, 2000)):
         observation, reward, *ends, _ = slow.step(action)
         frames = [plain.step(action)]
-        while len(frames) < 4 and not any(frames[-1][2:4]):
+        count = 4 if step else 5  # An episode starts partway through a frame.
+        while len(frames) < count and not any(frames[-1][2:4]):
             frames.append(plain.step(action))
         assert data_equivalence(observation, frames[-1][0])
         assert reward == pytest.approx(sum(it[1] for it in frames))

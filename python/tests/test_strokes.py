@@ -274,3 +274,10 @@ def test_the_recognisers_xml_is_not_mirrored_without_a_warning():
         fb.run("slice", strokes=path)
     down_and_right = fb.run("slice", strokes=path, strokes_y="down")
     assert down_and_right.metrics["meant_deg"] == pytest.approx(-45)
+
+
+def test_a_hand_that_decides_less_often_is_still_scored_against_what_it_meant():
+    slices = fb.sweep("slice", {"decision_hz": [0, 30]}, seeds=40)
+    errors_deg = slices.groupby("decision_hz")["direction_error_deg"]
+    assert errors_deg.count().tolist() == [40, 40]
+    assert errors_deg.median().max() < 5

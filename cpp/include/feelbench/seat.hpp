@@ -48,7 +48,7 @@ struct Seat {
   std::string bot_parameter;  ///< The choice, if there is one, that picks its bot.
 };
 
-/// A built-in player. It acts once a frame, on what its seat observes as the frame starts.
+/// A built-in player. It acts at each decision, on what its seat observes as that frame starts.
 class Bot {
  public:
   virtual ~Bot() = default;
@@ -58,7 +58,7 @@ class Bot {
                    std::span<double> actions) = 0;
 };
 
-/// Draws every action afresh in every frame, as an untrained policy does.
+/// Draws every action afresh at each decision, as an untrained policy does.
 std::unique_ptr<Bot> make_random_input(const Seat& seat, std::uint64_t seed);
 
 /// Sets an action from a time on. Every action starts at 0.

@@ -129,7 +129,8 @@ class Batch::Worlds {
                        .recorded = point_.setup->recorded};
     setup.load_capture(values, *assets_);
     const double rate_hz = NewerConditions::of(plan_.type(), values).decision_hz;
-    return std::max(setup.mean_frame_s(), rate_hz > 0 ? 1 / rate_hz : 0);
+    return std::max(setup.mean_frame_s(),
+                    rate_hz > 0 ? std::min(1 / rate_hz, setup.conditions.timing.duration_s) : 0);
   }
 
   void set_later_settings(std::int64_t world, std::vector<Setting> settings) {

@@ -79,7 +79,7 @@ class Batch {
   void reset(std::int64_t world, History history);
   /// Settings for every episode that a world starts by itself from now on.
   void set_later_settings(std::int64_t world, std::vector<Setting> settings);
-  /// The mean time between steps in the episode that a seed and settings would start.
+  /// The nominal time between steps in the episode that a seed and settings would start.
   [[nodiscard]] double mean_step_s(std::uint64_t seed, std::span<const Setting> settings) const;
   /// The seed of the episode that follows a world's present one.
   [[nodiscard]] std::uint64_t next_seed(std::int64_t world) const;

@@ -21,8 +21,9 @@ class SweptSurface {
     Vec3 from_m;
     Vec3 to_m;
     Vec3 normal;  ///< Of no length, if the two coincide.
-    Vec3 before;  ///< Out of it in its plane, square to the first line. No longer than 1.
-    Vec3 after;   ///< The same, past the second line.
+    // A point's products with these are no more than how far it lies outside each of the two lines.
+    Vec3 before;
+    Vec3 after;
   };
 
   static bool facet_cuts(const Facet& facet, const Sphere& sphere);

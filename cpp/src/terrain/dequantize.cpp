@@ -24,7 +24,6 @@ constexpr float kCrease = 2.5F;
 // Roughness is the plate's mean bending energy, in levels², within this many samples. These figures
 // were tuned on the dome, the wall, and synthetic fractals, waves and blurred noise.
 constexpr std::int64_t kRoughnessReach = 5;
-constexpr std::int64_t kWindow = 2 * kRoughnessReach + 1;
 constexpr float kRoughnessForHalfFilter = 0.1F;
 constexpr float kRoughnessOfCreases = 10;
 constexpr float kFewestUncut = 25;  ///< Of those samples. Less than that is scraps between creases.
@@ -56,6 +55,7 @@ std::array<float, 3> bends_at(const ThinPlate::Field& u, std::int64_t row, std::
 
 /// Replaces each value by the sum of those within kRoughnessReach of it, on both axes.
 void sum_nearby(std::vector<float>& values, MapSize size) {
+  constexpr std::int64_t kWindow = 2 * kRoughnessReach + 1;
   // Running totals would lose the small values beside a cliff's.
   const auto sum_window = [&](const float* first, std::int64_t step, float* sums) {
     for (std::int64_t column = 0; column < size.columns; ++column) {
@@ -138,7 +138,7 @@ class Tile {
         plate_(size_.columns, size_.rows) {
     std::visit([&](auto samples) { read(samples, level); }, heights.samples);
     cut_at_creases();
-    tether_free_edges();
+    tether_near_creases();
     plate_.relax();
   }
 
@@ -204,18 +204,22 @@ class Tile {
     });
   }
 
-  /// Beside a cut the plate is held from one side only, and would swing to the end of its range.
-  void tether_free_edges() {
-    uncut_ = packed(plate_.stiffness);
-    sum_nearby(uncut_, size_);
+  /// Beside a crease the plate is held from one side only, and would swing to the end of its range.
+  void tether_near_creases() {
+    std::vector<float> cuts(size_.count());
+    for_each_inner([&](std::int64_t row, std::int64_t column) {
+      cuts[row * size_.columns + column] = 1 - plate_.stiffness[row][column];
+    });
+    sum_nearby(cuts, size_);
     for (std::int64_t row = 0; row < size_.rows; ++row) {
-      std::transform(&uncut_[row * size_.columns], &uncut_[row * size_.columns] + size_.columns,
-                     plate_.tethered[row],
-                     [](float count) { return count < kWindow * kWindow ? 1.0F : 0.0F; });
+      std::ranges::transform(std::span(cuts).subspan(row * size_.columns, size_.columns),
+                             plate_.tethered[row],
+                             [](float count) { return std::min(count, 1.0F); });
     }
   }
 
   [[nodiscard]] std::vector<float> find_roughness() const {
+    std::vector<float> weights = packed(plate_.stiffness);
     std::vector<float> roughness(size_.count());
     for_each_inner([&](std::int64_t row, std::int64_t column) {
       const auto stairs = bends_at(plate_.samples, row, column);
@@ -227,7 +231,8 @@ class Tile {
           plate_.stiffness[row][column] * (squared(0) + squared(1));
     });
     sum_nearby(roughness, size_);
-    std::ranges::transform(roughness, uncut_, roughness.begin(), [](float energy, float weight) {
+    sum_nearby(weights, size_);
+    std::ranges::transform(roughness, weights, roughness.begin(), [](float energy, float weight) {
       return weight >= kFewestUncut ? energy / weight : kRoughnessOfCreases;
     });
     return roughness;
@@ -248,7 +253,6 @@ class Tile {
   Extent down_;
   MapSize size_;
   ThinPlate plate_;
-  std::vector<float> uncut_;  ///< How many samples within kRoughnessReach are.
 };
 
 }  // namespace

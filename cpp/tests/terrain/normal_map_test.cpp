@@ -143,6 +143,20 @@ TEST_P(EachTarget, DequantizeFindsThePlaneUnderAStaircase) {
   EXPECT_LT(mean_error, 0.25 / 100);
 }
 
+TEST(NormalMaps, DequantizeFindsAGentleSlopeRightUpToTheBorder) {
+  constexpr MapSize kStairs{300, 100};
+  const Heightmap stairs = map_of<std::uint8_t>(
+      kStairs, [](double row, double column) { return column / 8 + row / 30 + 0.5; });
+  const Normals normals =
+      normals_of(stairs, {.height_scale = 255, .method = NormalMethod::dequantize});
+  double mean_error = 0;
+  for (std::int64_t row = 0; row < kStairs.rows; ++row) {
+    const float* normal = &normals[3 * row * kStairs.columns];
+    mean_error += std::abs(normal[0] / normal[2] + 1.0 / 8) / kStairs.rows;
+  }
+  EXPECT_LT(mean_error, 0.03 / 8);
+}
+
 TEST(NormalMaps, EveryMethodKeepsAPlaneFlatUpToItsBorders) {
   for (const MapSize size : {MapSize{2, 2}, MapSize{3, 7}, MapSize{37, 21}}) {
     const Heightmap plane =

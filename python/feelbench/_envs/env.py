@@ -21,7 +21,7 @@ from feelbench._scenarios.players import Players, names_in
 
 
 class Env(gymnasium.Env[NDArray[np.float32], ArrayLike]):
-    """One seat of a scenario. A step is a displayed frame.
+    """One seat of a scenario. A step is a displayed frame, or a decision at `decision_hz`.
 
     Args:
         scenario: A name, a `Scenario` class, a `.py` or `.so` file, or a scenario file.
@@ -69,7 +69,7 @@ class Env(gymnasium.Env[NDArray[np.float32], ArrayLike]):
     def step(
         self, action: ArrayLike
     ) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]:
-        """Plays one displayed frame. Axes are clipped to ±1, and a button is down above 0."""
+        """Plays up to the next decision. Axes are clipped to ±1, and a button is down above 0."""
         stepped = self._worlds.batch.step(actions_of(action, self._shape))
         observations, rewards, terminated, truncated, terms, ended, _ = stepped
         info = {"reward_terms": dict(zip(self._terms, terms[0].tolist(), strict=True))}

@@ -180,8 +180,6 @@ def _plot(curve: pd.DataFrame, title: str, path: Path) -> None:
     figure = Figure(figsize=(6, 3.5), layout="constrained")
     axes = figure.subplots()
     axes.plot(curve["steps"] / 1e6, curve["return"], color="#0072b2")
-    axes.set(
-        title=title, xlabel="millions of frames", ylabel="mean return of the last 100 episodes"
-    )
+    axes.set(title=title, xlabel="millions of steps", ylabel="mean return of the last 100 episodes")
     with output(path) as file:
         figure.savefig(file, format="png", dpi=100, metadata={"Software": None})

@@ -59,7 +59,7 @@ def train(
     Args:
         scenario: A name, a `Scenario` class, a `.py` or `.so` file, or a scenario file.
         minutes: Stops after this many minutes. With neither this nor `steps`, after 5.
-        steps: Stops after the update that reaches this many frames. Only such a run repeats.
+        steps: Stops after the update that reaches this many decisions. Only such a run repeats.
         params: The parameters that every episode shares.
         redraw: Parameters that each episode draws, as for `Env`.
         seats: One policy learns in each of these, in separate episodes. They must be alike.

@@ -144,7 +144,11 @@ class SliceTrial final : public Scenario {
   void before_frame(const FrameStart& frame) override {
     std::array<double, Pointer::kActions> own_actions{};
     hand_.act(frame.at_s, {}, own_actions);
-    is_own_hand_ = is_own_hand_ && std::ranges::equal(own_actions, frame.seats[0]);
+    // Between decisions, the hand's last actions are held.
+    if (frame.at_s == 0 || !std::ranges::equal(held_, frame.seats[0])) {
+      held_ = own_actions;
+      is_own_hand_ = is_own_hand_ && std::ranges::equal(held_, frame.seats[0]);
+    }
     if (pen_.sample(Pointer::read(frame.seats[0])) || (is_own_hand_ && hand_.is_done(frame.at_s))) {
       sliced_ = true;
       judge();
@@ -222,6 +226,7 @@ class SliceTrial final : public Scenario {
   Slicer slicer_;
   Vec2 nearest_px_;
   std::span<const std::uint32_t> found_;
+  std::array<double, Pointer::kActions> held_{};
   bool is_own_hand_ = true;  ///< False once a script or a person has moved the pointer instead.
   bool sliced_ = false;
   Metrics metrics_;

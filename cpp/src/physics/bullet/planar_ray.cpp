@@ -121,8 +121,8 @@ class Walk {
   btVector3 half_way_m_;
   btVector3 size_m_;
   btDbvtVolume bounds_;
-  btScalar
-      width_m2_;  ///< What the radius adds to the cross product that says how far aside a point is.
+  /// What the radius adds to the cross product that says how far aside a point is.
+  btScalar width_m2_;
 };
 
 void cast_at(btCollisionObject& body, const Swath& line, Ray& ray) {
