@@ -7,8 +7,6 @@ from typing import Any
 from feelbench._core.engines import ENGINE_TITLES
 from manual.numbers import TIMES, by_engine, crowds, number, ratio, report, table, times
 
-_REPORTS = ("jump", "clash", "slices", "tops", "env")
-
 
 def _row(label: str, show: Callable[[Any], str], *where: str) -> list[str]:
     return [label, *map(show, by_engine(*where))]
@@ -28,10 +26,10 @@ def _measured_on(name: str, text: str) -> str:
 
 
 def machine() -> str:
-    reports = [report(name) for name in (*_REPORTS, "growth")]
+    reports = [report(name) for name in ("growth", "jump", "clash", "tops", "env")]
     versions = {name: version for it in reports for name, version in it["versions"].items()}
-    machines = " and ".join(sorted({it["machine"] for it in reports}))
-    listed = ", ".join(f"{name} {version}" for name, version in versions.items())
+    machines = " and ".join(sorted({report(name)["machine"] for name in ("slices", "growth")}))
+    listed = ", ".join(f"{it} {version}" for it, version in versions.items() if it != "feelbench")
     return textwrap.fill(f"Unless a table says otherwise, it is {machines}, with {listed}.", 100)
 
 
@@ -132,7 +130,7 @@ def frames() -> str:
 def sweeps() -> str:
     jump = ("jump", "{}")
     stops = "{0[cli]} s, {0[python]} s".format
-    return _engine_table(
+    rows = _engine_table(
         "A sweep of the default jump, with ±20% jitter",
         _row("Physics steps per second, on one core", number, *jump, "median_steps_per_s", "cli"),
         _ratio_row("`feelbench run` against a bare C++ loop", "jump", "cli / bare"),
@@ -143,6 +141,7 @@ def sweeps() -> str:
         _row("Peak MB for a million episodes to CSV", str, *jump, "million_episodes_peak_mb"),
         _row("Ctrl-C to exit: the command line, Python", stops, *jump, "ctrl_c_s"),
     )
+    return _measured_on("jump", rows)
 
 
 def own_scenarios() -> str:
@@ -178,17 +177,18 @@ def environments() -> str:
         "million resets, with the engine and frame rate redrawn, the process stays between "
         f"{min(sizes_mb):.0f} and {max(sizes_mb):.0f} MB."
     )
-    return f"{rows}\n\n{textwrap.fill(note, 100)}"
+    return _measured_on(env, f"{rows}\n\n{textwrap.fill(note, 100)}")
 
 
 def clashes() -> str:
     clash = "clash"
-    return _engine_table(
+    rows = _engine_table(
         "The default clash for up to 1 s, with no retreat from a lock, on one core",
         _row("Episodes per second", number, clash, "{}", "median_episodes_per_s", "cli"),
         _ratio_row("`feelbench run` against a bare C++ loop with its guard", clash, "cli / bare"),
         _ratio_row("`fb.sweep` against pybox2d or pybullet", clash, "python / binding"),
     )
+    return _measured_on(clash, rows)
 
 
 def _slice_table(exact: str, others: dict[str, str]) -> str:
@@ -236,10 +236,11 @@ def normal_maps() -> str:
         name: f"{number(one[1])} ms on one core and {number(every[1])} on all"
         for name, (one, every) in report("tops")["1024 uint8 ms quartiles"].items()
     }
-    return (
+    return _measured_on(
+        "tops",
         f"{table(['Map and method', 'Time', *columns.values()], rows)}\n\n"
         f"For a 1024² map, `dequantize` takes {taken_ms['dequantize']}; `bezier` takes"
-        f" {taken_ms['bezier']}.\nThe kernels ran as {report('tops')['instruction set']}."
+        f" {taken_ms['bezier']}.\nThe kernels ran as {report('tops')['instruction set']}.",
     )
 
 
