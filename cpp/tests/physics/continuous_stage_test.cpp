@@ -24,9 +24,10 @@ class ThinPen {
     plank.SetAsBox(0.6F, 0.05F);
     b2CircleShape disc;
     disc.m_radius = 0.2F;
+    const b2BodyType obstacle = toss(random) ? b2_kinematicBody : b2_staticBody;
     for (int i = 0; i < 3; ++i) {
       b2BodyDef def;
-      def.type = i == 0 ? (toss(random) ? b2_kinematicBody : b2_staticBody) : b2_dynamicBody;
+      def.type = i == 0 ? obstacle : b2_dynamicBody;
       def.position = narrow(Vec2{0, 3} + any_vector(random, 2));
       if (def.type != b2_staticBody) {
         def.linearVelocity = narrow(any_vector(random, i == 0 ? 1 : any_scale(random, 1, 60)));
