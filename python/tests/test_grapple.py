@@ -214,3 +214,10 @@ def test_its_rays_end_on_the_nearest_solid_within_their_reach(play):
     assert [seen[f"ray_{it}_m"] for it in range(8)] == pytest.approx(
         np.minimum(expected_m, reach_m), abs=1e-3
     )
+
+
+@pytest.mark.parametrize("engine", fb.engines())
+@pytest.mark.parametrize("height_m", [0.1, 0.4, 1])
+def test_the_bot_hops_over_a_step_of_any_height(engine, height_m):
+    cave = {"solids": [FLOOR, block(4, -0.1, 5, height_m)], "finish_x_m": 10}
+    assert fb.run("grapple", cave=cave, engine=engine).metrics["outcome"] == "completed"

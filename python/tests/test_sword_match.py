@@ -186,6 +186,7 @@ def test_tactics_change_one_seats_bot_and_leave_the_rest_as_searched():
             "no room",
         ),
         ("[set.arena.platforms]\nmiddle_m = [30, 20]\nwidth_m = 2", "line 3: .*outside the room"),
+        ("[[set.arena.polygons]]\ncorners_m = [[21, 0], [22, 0], [22, 2]]", "line 3: .*outside"),
         ("[set.arena]\nplatfroms = []", "line 3: .*platforms"),
         ("[set.tactics.swing]\nhigh_share = 2", "line 3: .*high_share"),
         ("[set.tactics]\npayoffs = [[0, 1]]", "four lists of four numbers"),

@@ -17,6 +17,8 @@ class CaveBot final : public Bot {
     const CaveView view = CaveView::read(observations);
     hands_ = {.fires = view.flying != 0, .aim = hands_.aim};
     may_fire_ = actions[kFire] == 0;
+    moved_at_s_ =
+        view.grounded == 0 || std::abs(view.velocity_m_s.x) > kStillMS ? at_s : moved_at_s_;
     if (view.grounded != 0) {
       run(at_s, view, observations[CaveView::kObservations]);
     } else if (view.held != 0) {
@@ -42,6 +44,7 @@ class CaveBot final : public Bot {
 
   static constexpr double kHalfHeightM = Cave::kPlayerM.y / 2;
   static constexpr double kBrakingS = 0.15;
+  static constexpr double kStillMS = 0.1;
   static constexpr double kRunOutM = 2;  ///< The room that it wants for stopping on a ledge.
 
   void run(double at_s, const CaveView& view, double ahead_m) {
@@ -54,9 +57,12 @@ class CaveBot final : public Bot {
     const bool is_at_edge = own.to_m < kTakeOffM;
     const bool can_cross = next.from_m - own.to_m < kLongestJumpM || hold_ahead(view, 1) != nullptr;
     const double onward_m_s = std::max(0.0, view.velocity_m_s.x);
+    // A low step is under its ray, and shows only by stopping it.
+    const bool is_blocked = at_s > moved_at_s_ + kPressS;
     if (!can_cross && own.to_m < 2 * kTakeOffM + onward_m_s * kBrakingS) {
       hands_.move = own.to_m < kTakeOffM ? -0.5 : 0;
-    } else if ((is_at_edge || (ahead_m < kObstacleM && onward_m_s < kHopMS)) &&
+      moved_at_s_ = at_s;
+    } else if ((is_at_edge || is_blocked || (ahead_m < kObstacleM && onward_m_s < kHopMS)) &&
                at_s > jump_until_s_ + kPressS / 4) {
       jump_until_s_ = at_s + kPressS;
     } else if (ahead_m < kObstacleM && onward_m_s >= kHopMS) {
@@ -145,6 +151,7 @@ class CaveBot final : public Bot {
   Hands hands_;
   bool may_fire_ = true;
   double jump_until_s_ = -1;
+  double moved_at_s_ = 0;  ///< Or chose to wait.
 };
 
 }  // namespace

@@ -68,7 +68,13 @@ MatchArena arena_of(const Branch& root) {
     root.refuse(fmt::format("can have up to {} polygons and platforms", kMostPieces));
   }
   for (const Branch& table : root.items("polygons")) {
-    arena.polygons.push_back(polygon_of(table));
+    const std::vector<Vec2>& corners_m = arena.polygons.emplace_back(polygon_of(table)).corners_m;
+    const auto [left_m, right_m] = std::ranges::minmax(corners_m, {}, &Vec2::x);
+    const auto [low_m, high_m] = std::ranges::minmax(corners_m, {}, &Vec2::y);
+    if (std::max(left_m.x, -right_m.x) >= arena.size_m.x / 2 || high_m.y <= 0 ||
+        low_m.y >= arena.size_m.y) {
+      table.at("corners_m").refuse("is outside the room");
+    }
   }
   for (const Branch& table : root.items("platforms")) {
     table.allow({"middle_m", "width_m"});
