@@ -11,9 +11,14 @@ constexpr double kTouchM = 0.004;
 
 Vec2 turned_left(Vec2 v) { return {-v.y, v.x}; }
 
+/// Within this of a bar's corner, an engine may be holding either of the two faces.
+constexpr double kCornerM = 0.03;
+
 struct Clearance {
   double gap_m = 0;  ///< Negative inside.
   Vec2 normal;       ///< Out of the bar.
+  std::array<Vec2, 2> nearest_faces;
+  bool is_at_corner = false;
 };
 
 Clearance clearance_from(const Bar& bar, Vec2 point_m) {
@@ -23,9 +28,16 @@ Clearance clearance_from(const Bar& bar, Vec2 point_m) {
   const Vec2 end = bar.along * std::copysign(1.0, local_m.x);
   const Vec2 side = bar.across() * std::copysign(1.0, local_m.y);
   if (out_m.x > 0 && out_m.y > 0) {
-    return {length(out_m), (end * out_m.x + side * out_m.y) / length(out_m)};
+    return {length(out_m), (end * out_m.x + side * out_m.y) / length(out_m), {end, side}, true};
   }
-  return out_m.x > out_m.y ? Clearance{out_m.x, end} : Clearance{out_m.y, side};
+  return {std::max(out_m.x, out_m.y),
+          out_m.x > out_m.y ? end : side,
+          {end, side},
+          std::min(out_m.x, out_m.y) > -kCornerM};
+}
+
+Travel worse_of(Travel a, Travel b) {
+  return {std::max(a.speed_m_s, b.speed_m_s), std::max(a.gain_m_s2, b.gain_m_s2)};
 }
 
 }  // namespace
@@ -39,20 +51,23 @@ void Approach::look(const Heading& own, const Heading& other, std::span<Corner, 
   const double own_rad_s = own.state.spin_rad_s;
   const double other_rad_s = other.state.spin_rad_s;
   std::ranges::transform(own.core.corners_m(), corners.begin(), [&](Vec2 corner_m) {
-    const auto [core_gap_m, normal] = clearance_from(other.core, corner_m);
+    const Clearance clear = clearance_from(other.core, corner_m);
     const Vec2 arm_m = corner_m - own.state.position_m;
     const Vec2 other_arm_m = corner_m - other.state.position_m;
     const Vec2 velocity_m_s = own.state.velocity_m_s + turned_left(arm_m) * own_rad_s -
                               other.state.velocity_m_s - turned_left(other_arm_m) * other_rad_s;
     // Each part of a push counts on its own, since a contact elsewhere may stop the others.
-    const Travel free{-dot(velocity_m_s, normal),
-                      std::max(0.0, -dot(own.push_m_s2, normal)) +
-                          std::max(0.0, dot(other.push_m_s2, normal)) +
-                          std::max(0.0, -cross(arm_m, normal) * own.push_rad_s2) +
-                          std::max(0.0, cross(other_arm_m, normal) * other.push_rad_s2)};
+    const auto closing_on = [&](Vec2 normal) {
+      return Travel{-dot(velocity_m_s, normal),
+                    std::max(0.0, -dot(own.push_m_s2, normal)) +
+                        std::max(0.0, dot(other.push_m_s2, normal)) +
+                        std::max(0.0, -cross(arm_m, normal) * own.push_rad_s2) +
+                        std::max(0.0, cross(other_arm_m, normal) * other.push_rad_s2)};
+    };
+    const Travel free = closing_on(clear.normal);
     const Vec2 push_m_s2 = own.push_m_s2 + turned_left(arm_m) * own.push_rad_s2 - other.push_m_s2 -
                            turned_left(other_arm_m) * other.push_rad_s2;
-    Corner corner{core_gap_m - own.rounding_m - other.rounding_m,
+    Corner corner{clear.gap_m - own.rounding_m - other.rounding_m,
                   free,
                   length(arm_m),
                   length(other_arm_m),
@@ -60,8 +75,11 @@ void Approach::look(const Heading& own, const Heading& other, std::span<Corner, 
                   {std::abs(other_rad_s), std::abs(other.push_rad_s2)},
                   {length(velocity_m_s), std::abs(push_m_s2.x) + std::abs(push_m_s2.y)}};
     if (corner.gap_m < kTouchM) {
-      blow_ = {std::max(blow_.speed_m_s, free.speed_m_s),
-               std::max(blow_.gain_m_s2, free.gain_m_s2)};
+      blow_ = worse_of(blow_, free);
+      if (clear.is_at_corner && other.rounding_m == 0) {
+        const auto [end, side] = clear.nearest_faces;
+        blow_ = worse_of(blow_, worse_of(closing_on(end), closing_on(side)));
+      }
       corner.closing = {std::max(0.0, free.speed_m_s),
                         corner.gap_m < -kTouchM ? free.gain_m_s2 : 0};
     }
