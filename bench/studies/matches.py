@@ -6,7 +6,7 @@ from feelbench._report.document import Table
 from feelbench._report.runner import ExperimentRunner
 from studies.tables import Measure, across, grid, headings, mean, most, share, total
 
-SEEDS = 12
+SEEDS = 60
 
 
 def believable(runner: ExperimentRunner) -> Table:
