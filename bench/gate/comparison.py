@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass, field
 
-from gate.rules import MOST_INSTRUCTIONS, MOST_TIME, Acceptance, Rules, allowance
+from gate.rules import MOST_TIME, Acceptance, Rules, allowance, most_instructions
 from gate.standalone.sign_test import time_ratio
 from gate.suite import Count, Suite
 
@@ -24,7 +24,7 @@ class Change:
 
     @property
     def faults(self) -> list[str]:
-        rose = (self.instructions or 0) > MOST_INSTRUCTIONS * allowance(self.accepted)
+        rose = (self.instructions or 0) > most_instructions(self.name) * allowance(self.accepted)
         return ["instructions"] * rose + ["time"] * self.took_longer
 
     def moved_feel(self) -> list[tuple[str, float | str | None, float | str | None]]:

@@ -11,8 +11,12 @@ from gate.standalone import GateError
 
 RULES_FILE = "bench/gate.toml"
 
-MOST_INSTRUCTIONS = 1.01
 MOST_TIME = 1.25
+
+
+def most_instructions(benchmark: str) -> float:
+    """Making a world is mostly allocation, whose count moves by over 1% with the heap's layout."""
+    return 1.03 if benchmark.startswith("world/") else 1.01
 
 
 @dataclass(frozen=True)

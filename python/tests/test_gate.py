@@ -53,6 +53,11 @@ def test_a_rise_of_two_percent_is_named_and_smaller_changes_are_not():
     assert "**Slower:** b." in report(before, now)
 
 
+def test_making_worlds_has_a_wider_limit():
+    before = MadeUp({"world/a": 1000, "world/b": 1000})
+    assert list(slower(before, MadeUp({"world/a": 1020, "world/b": 1040}))) == ["world/b"]
+
+
 def test_a_loss_of_time_fails_with_no_rise_in_instructions():
     names = {"counted": 1000, "threads": None}
     assert slower(MadeUp(names), MadeUp(names, slowness=2)) == {name: ["time"] for name in names}
