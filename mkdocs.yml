@@ -50,6 +50,7 @@ nav:
       - guides/environments.md
       - guides/players.md
       - guides/training.md
+      - guides/benchmark.md
       - guides/datasets.md
       - guides/balance.md
       - guides/executors.md
@@ -69,9 +70,11 @@ nav:
       - scenarios/ropes.md
       - scenarios/caves.md
       - scenarios/engine-trials.md
+      - scenarios/tasks.md
   - Findings:
       - findings/README.md
       - findings/games.md
+      - findings/benchmark.md
       - findings/claims.md
       - findings/engines.md
       - findings/stepping.md
@@ -110,10 +113,17 @@ nav:
           - reference/scenarios/grapple.md
           - reference/scenarios/seeded_course.md
           - reference/scenarios/engine_trial.md
+          - reference/scenarios/platformer_task.md
+          - reference/scenarios/runner_task.md
+          - reference/scenarios/sword_task.md
+          - reference/scenarios/top_task.md
+          - reference/scenarios/biped_task.md
+          - reference/scenarios/grapple_task.md
       - reference/scenario-files.md
       - reference/results.md
       - reference/drivers.md
       - reference/protocol.md
+      - reference/benchmark.md
       - reference/limits.md
       - reference/compatibility.md
       - contributing.md

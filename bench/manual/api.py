@@ -17,7 +17,7 @@ PAGE = ROOT / "docs" / "reference" / "python.md"
 _STUB = ROOT / "python" / "feelbench" / "_native.pyi"
 _CONTROLLERS_STUB = _STUB.with_name("controllers.pyi")
 _RETURNED_BY_WORLD = ("Body", "BodyState", "Contact", "Hinge", "Level", "LevelObject", "RayHit")
-_MADE_BY_USERS = ("Env", "MatchEnv", "Part", "Seat", "VectorEnv", "World")
+_MADE_BY_USERS = ("benchmark.Method", "Env", "MatchEnv", "Part", "Seat", "VectorEnv", "World")
 _WIDEST_SIGNATURE = 88
 
 
@@ -31,9 +31,11 @@ class Member:
 
 def public_objects() -> dict[str, Any]:
     returned = {name: getattr(fb._native, name) for name in _RETURNED_BY_WORLD}
-    own = {name: getattr(fb, name) for name in fb.__all__ if name != "controllers"}
-    library = {f"controllers.{it}": getattr(fb.controllers, it) for it in fb.controllers.__all__}
-    return own | returned | library
+    own = {name: getattr(fb, name) for name in fb.__all__}
+    for name in ("controllers", "benchmark"):
+        module = own.pop(name)
+        own |= {f"{name}.{it}": getattr(module, it) for it in module.__all__}
+    return {name: it for name, it in own.items() if callable(it)} | returned
 
 
 def _is_native(value: Any) -> bool:
@@ -132,6 +134,7 @@ def page() -> str:
         "# Python API",
         "`import feelbench as fb` gives all of this, and `help()` shows the same text. "
         "Any name that starts with `_` is private. "
-        "[Sweeps in Python](../guides/python.md) shows it in use.",
+        "[Sweeps in Python](../guides/python.md) shows it in use. "
+        "[The protocol](benchmark.md) has the constants of `fb.benchmark`.",
     ]
     return "\n\n".join([*head, *functions, *classes]) + "\n"

@@ -204,6 +204,14 @@ def training() -> str:
     return _measured_on("training", f"{text}\n\n{note}")
 
 
+def benchmark() -> str:
+    rows = [
+        [f"`feelbench benchmark {words}`", f"{it['wall_s']} s", f"{it['peak_mb']} MB"]
+        for words, it in report("benchmark")["commands"].items()
+    ]
+    return _measured_on("benchmark", table(["One seed of six tasks", "Time", "Memory"], rows))
+
+
 def clashes() -> str:
     clash = "clash"
     rows = _engine_table(
@@ -404,6 +412,7 @@ PARTS = (
     own_scenarios,
     environments,
     training,
+    benchmark,
     clashes,
     hit_tests,
     whole_slices,

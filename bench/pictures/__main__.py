@@ -1,5 +1,5 @@
 from checkout import ROOT
-from pictures import audit, engines, parts, plots, slices, swords, tops, viewer
+from pictures import audit, benchmark, engines, parts, plots, slices, swords, tops, viewer
 
 FOLDER = ROOT / "docs" / "images"
 
@@ -17,3 +17,4 @@ viewer.photograph(FOLDER)
 plots.draw_examples(FOLDER)
 parts.draw_parts(FOLDER)
 audit.draw_audit(FOLDER)
+benchmark.draw_benchmark(FOLDER)

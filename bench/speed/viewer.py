@@ -23,6 +23,7 @@ def main() -> None:
     scenarios = {
         name: {layout: frames_ms(BUILD, name, layout) for layout in ("panels", "scene")}
         for name in fb.scenarios()
+        if not name.endswith("_task")
     }
     write_results("speed/viewer", {"scenarios": scenarios})
 

@@ -33,6 +33,8 @@ TOPICS = (
     "caves",
     "learning",
     "ppo",
+    "tasks",
+    "benchmark",
     "games",
 )
 

@@ -106,6 +106,9 @@ class WrittenSweep final : public Work {
 void add_scenarios(const Registry& registry, std::vector<Workload>& workloads) {
   constexpr std::int64_t kSeeds = 4;
   for (const auto& type : registry.types()) {
+    if (type->has_scaled_observations) {
+      continue;  // A task's work is its game's.
+    }
     for (const std::string& engine : engine_names()) {
       // One match is more work than four episodes of any other.
       const Sweep sweep{

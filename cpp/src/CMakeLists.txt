@@ -106,6 +106,9 @@ feelbench_layer(games ABOVE controllers scenario stroke terrain
           sword/remains.cpp sword/sword.cpp sword/sword_clash.cpp sword/sword_duel.cpp
           sword/sword_match.cpp sword/sword_picture.cpp sword/sword_swing.cpp sword/tactics.cpp
           sword/tunnel_guard.cpp sword/yomi.cpp
+          tasks/biped_bot.cpp tasks/biped_task.cpp tasks/flurry.cpp tasks/grapple_task.cpp tasks/platformer_task.cpp
+          tasks/rival.cpp tasks/runner_task.cpp tasks/senses.cpp tasks/sword_pool.cpp
+          tasks/sword_task.cpp tasks/task.cpp tasks/top_bot.cpp tasks/top_task.cpp
           tops/arena.cpp tops/arena_picture.cpp
           tops/baked_arena.cpp tops/battle_bots.cpp tops/battle_settings.cpp
           tops/normals.cpp tops/planar_top.cpp tops/rigid_top.cpp tops/top.cpp tops/top_battle.cpp

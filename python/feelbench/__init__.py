@@ -11,6 +11,7 @@ from feelbench._envs.ids import register_builtin as _register_builtin
 from feelbench._moved import alias_old_modules as _alias_old_modules
 
 if _typing.TYPE_CHECKING:
+    from feelbench import benchmark
     from feelbench._audit.audit import audit
     from feelbench._core.engines import engines
     from feelbench._envs.adapters import parallel_env, sb3_env
@@ -63,6 +64,7 @@ __all__ = [
     "World",
     "arena",
     "audit",
+    "benchmark",
     "compare",
     "controllers",
     "describe",
@@ -123,6 +125,8 @@ _NAMES_BY_MODULE = {
 if not _typing.TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        if name == "benchmark":
+            return _importlib.import_module("feelbench.benchmark")
         for module, names in _NAMES_BY_MODULE.items():
             if name in names.split():
                 globals()[name] = getattr(_importlib.import_module(f"feelbench.{module}"), name)

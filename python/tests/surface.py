@@ -108,11 +108,22 @@ def _controllers():
             yield f"controllers.{kind.name}.{name}{arguments}"
 
 
+def _benchmark():
+    for name in sorted(it for it in dir(fb.benchmark) if not it.startswith("_")):
+        value, name = getattr(fb.benchmark, name), f"benchmark.{name}"
+        if inspect.isclass(value):
+            yield from _members(name, value)
+        else:
+            yield name + (_signature(value) if callable(value) else "")
+
+
 def python():
     for name in sorted(it for it in dir(fb) if not it.startswith("_")):
         value = getattr(fb, name)
         if value is fb.controllers:
             yield from _controllers()
+        elif value is fb.benchmark:
+            yield from _benchmark()
         elif not inspect.isclass(value):
             yield name + _signature(value)
         elif value.__module__ != "feelbench._native":
@@ -130,9 +141,11 @@ def _printed(*words):
 
 
 def command_line():
-    for verb in re.findall(r"^  ([a-z]+) ", _printed("--help"), re.M):
+    verbs = re.findall(r"^  ([a-z]+) ", _printed("--help"), re.M)
+    steps = re.search(r"{(.*?)}", _printed("benchmark", "--help"))[1].split(",")
+    for verb in [*verbs, *(f"benchmark {it}" for it in steps)]:
         yield verb
-        options = re.findall(r"^  (-.*?)(?:  |$)", _printed(verb, "--help"), re.M)
+        options = re.findall(r"^  (-.*?)(?:  |$)", _printed(*verb.split(), "--help"), re.M)
         flags = re.findall(r"(?<![\w-])--?[a-z][a-z-]*", " ".join(options))
         yield from (f"{verb} {it}" for it in dict.fromkeys(flags) if it not in ("-h", "--help"))
     yield from (f"file {it.split()[0]}" for it in _printed("list", "--files").splitlines())

@@ -25,6 +25,8 @@ JUPYTER = "jupyter lab"
 SHORTCUTS = {
     "arena": "--minutes 0.001 --seeds 1 --set duration_s=2",
     "audit": "--move tap_space --fps 30,60",
+    "benchmark score": "--episodes 1",
+    "benchmark train": "--frames 25000",
     "report": "--claims 27",
     "train": "--minutes 0.001 --test-seeds 2 --set duration_s=2",
     "view": "--screenshot shot.png",
@@ -35,11 +37,16 @@ def name_of(page):
     return os.path.relpath(page.with_suffix(""), ROOT).removeprefix("docs/")
 
 
+def shortcut_for(command):
+    words = command.split()
+    return SHORTCUTS.get(words[1]) or SHORTCUTS.get(" ".join(words[1:3]), "")
+
+
 def commands_in(text, is_slow):
     for line in text.replace("\\\n", "").splitlines():
         command = re.sub(r"^\$ |\s+# .*", "", line)
         if command and not command.startswith((*BUILDING, JUPYTER)):
-            yield f"{command} {SHORTCUTS.get(command.split()[1], '') * is_slow}"
+            yield f"{command} {shortcut_for(command) * is_slow}"
 
 
 def examples_in(page):
@@ -70,7 +77,7 @@ def test_the_examples_run(page, cli, program, monkeypatch):
         else:
             for command in commands_in(text, is_slow=language == "console"):
                 done = subprocess.run(["bash", "-ec", command], timeout=300)
-                typed = command.removesuffix(SHORTCUTS.get(command.split()[1], "")).strip()
+                typed = command.removesuffix(shortcut_for(command)).strip()
                 assert done.returncode == (f"{typed}  # exits with 1" in text)
 
 

@@ -168,3 +168,11 @@ def test_a_report_runs_on_the_dask_scheduler_that_the_command_names(client, cli)
     before = client.run(lambda dask_worker: dask_worker.state.executed_count)
     cli(f"report --quick --claims 3 --executor {client.scheduler.address}")
     assert client.run(lambda dask_worker: dask_worker.state.executed_count) != before
+
+
+def test_the_benchmark_trains_and_scores_on_dask_as_it_does_here(client):
+    options = {"frames": 100_000, "tasks": ["runner_task"], "seeds": 2}
+    for name, executor in (("here", None), ("there", client)):
+        fb.benchmark.train(name, executor=executor, **options)
+        fb.benchmark.evaluate(name, 2, executor=executor, out=f"{name}.json")
+    assert Path("here.json").read_bytes() == Path("there.json").read_bytes()

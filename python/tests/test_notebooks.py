@@ -1,5 +1,6 @@
 """Runs each notebook, and checks that what its prose says is what the run shows."""
 
+import itertools
 import sys
 from pathlib import Path
 
@@ -38,6 +39,11 @@ assert band_deg["line"].is_monotonic_increasing
 assert band_deg["line", 15] < 0.7 * band_deg["line", 240]
 assert band_deg["swept"].max() - band_deg["swept"].min() < 1
 """,
+    "new_learner": """
+assert result.score is not None and len(result.episodes) == 6 * 14
+assert board["method"].tolist()[-1] == "Random search, linear"
+assert all(np.abs(it[0].weights).max() > 0 for it in players.values())
+""",
     "own_controller": """
 assert 1.4 < fb.run(Drone).metrics["peak_m"] < 1.6
 assert tuning.passed
@@ -46,6 +52,9 @@ assert (errors["policy"] < 2 * errors["bot"]).all()
 assert training.curve["return"].iloc[-1] > training.curve["return"].median()
 """,
 }
+
+# This one takes minutes at its own size.
+SHORTCUTS = {"FRAMES = 1_000_000": "FRAMES = 45_000", "EPISODES = None": "EPISODES = 1"}
 
 
 def outputs_of(notebook):
@@ -62,6 +71,8 @@ def test_a_notebook_shows_what_it_says(path, monkeypatch, tmp_path_factory):
     monkeypatch.delenv("MPLBACKEND", raising=False)
     notebook = nbformat.read(path, as_version=4)
     pictures = sum("plt.show()" in cell.source for cell in notebook.cells)
+    for cell, (long, short) in itertools.product(notebook.cells, SHORTCUTS.items()):
+        cell.source = cell.source.replace(long, short)
     strict = f"""
 import sys, warnings
 assert sys.executable == {sys.executable!r}

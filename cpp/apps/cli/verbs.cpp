@@ -18,6 +18,7 @@ const std::vector<Verb>& known_verbs() {
       {"compare", "Paired differences between engines, settings or result tables"},
       {"tune", "Search for parameters that meet a scenario file's expectations"},
       {"train", "Train a policy with PPO, and score it on each engine and frame rate"},
+      {"benchmark", "Train baselines, score players on six tasks, and rank them"},
       {"arena", "Play bots and policies against each other, and find what dominates"},
       {"report", "Measure stepping, engines and 33 claims, or your own files, in one page"},
       {"gate", "Fail if your scenarios run slower than at another commit, and name what slowed"},

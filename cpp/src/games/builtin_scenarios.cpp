@@ -4,6 +4,7 @@
 #include "games/platformer/scenarios.hpp"
 #include "games/robot/scenarios.hpp"
 #include "games/sword/scenarios.hpp"
+#include "games/tasks/scenarios.hpp"
 #include "games/tops/scenarios.hpp"
 
 namespace feelbench {
@@ -34,6 +35,10 @@ const Registry& builtin_scenarios() {
     add(robot::grapple_scenario(), joints);
     add(platformer::seeded_course_scenario(), contacts);
     add(engine::engine_trial_scenario(), joints);
+    for (const auto task : {tasks::platformer_task, tasks::runner_task, tasks::sword_task,
+                            tasks::top_task, tasks::biped_task, tasks::grapple_task}) {
+      registry.add(task(registry));
+    }
     return registry;
   }();
   return builtin;

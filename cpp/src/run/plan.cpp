@@ -231,8 +231,6 @@ std::vector<Value> Plan::values(std::int64_t index, std::span<const Setting> cha
 
 Point Plan::point(std::int64_t index, std::span<const Setting> changes) const {
   std::vector<Value> values = this->values(index, changes);
-  const std::size_t first_own =
-      Conditions::schema().parameters().size() + (presets_.empty() ? 0 : 1);
   const bool plays_move = !script_ && game_of(*type_) != nullptr;
   EpisodeSetup setup{.type = type_,
                      .conditions = Conditions::of(*type_, values),
@@ -248,9 +246,8 @@ Point Plan::point(std::int64_t index, std::span<const Setting> changes) const {
     throw BadInput(fmt::format("the seat {} has two players, one of them from the parameter policy",
                                type_->seats[setup.named.seat].name));
   }
-  const auto own = std::span(values).first(values.size() - type_->newer_parameters);
-  setup.make_scenario =
-      type_->prepare(own.subspan(first_own), *assets_, capabilities_of(setup.conditions.engine));
+  setup.make_scenario = type_->prepare(own_part(*type_, std::span(values)), *assets_,
+                                       capabilities_of(setup.conditions.engine));
   setup.load_frames(*assets_);
   return {std::move(values), std::make_shared<EpisodeSetup>(std::move(setup))};
 }

@@ -99,6 +99,13 @@ struct ClockMetrics {
 /// The place of a common parameter among a registered scenario's, unless its own shadows it.
 std::optional<std::size_t> find_common(const ScenarioType& type, std::string_view name);
 
+/// Of a registered scenario's parameters or their values, those that it declared itself.
+template <class Item>
+std::span<Item> own_part(const ScenarioType& type, std::span<Item> all) {
+  return all.first(all.size() - type.newer_parameters)
+      .subspan(Conditions::schema().parameters().size() + (type.presets.empty() ? 0 : 1));
+}
+
 inline constexpr std::size_t kProfileParameter = 1;  ///< The place of `engine_profile`.
 
 /// A scenario with presets has this parameter, between the conditions and its own.

@@ -131,7 +131,8 @@ class Worlds:
         return names_in(seat, "observations") + ["dt_s"] * self.batch.observes_dt()
 
     def observation_space(self, seat: dict[str, Any]) -> spaces.Space[Any]:
-        return observation_space_of(len(self.observation_names(seat)))
+        scaled = len(seat["observations"]) * self.batch.is_scaled()
+        return observation_space_of(len(self.observation_names(seat)), scaled)
 
     def set_later_options(self, world: int, options: Mapping[str, Any]) -> None:
         """For every episode that the world starts by itself from now on."""
@@ -218,8 +219,9 @@ def action_space_of(seat: dict[str, Any]) -> spaces.Box:
     return spaces.Box(-1, 1, (len(seat["actions"]),), np.float32)
 
 
-def observation_space_of(count: int) -> spaces.Space[Any]:
-    largest = _native.LARGEST_OBSERVATION
+def observation_space_of(count: int, scaled: int = 0) -> spaces.Space[Any]:
+    """The first `scaled` of them lie within 1."""
+    largest = np.where(np.arange(count) < scaled, 1, _native.LARGEST_OBSERVATION).astype(np.float32)
     return spaces.Box(-largest, largest, (count,), np.float32)
 
 

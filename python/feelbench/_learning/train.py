@@ -12,6 +12,7 @@ from feelbench._core.arguments import StrPath
 from feelbench._core.extras import require
 from feelbench._core.output import claim_folder, csv_of, write_file
 from feelbench._learning.folder import SeedFolder, plot_curves
+from feelbench._learning.plan import TrainingPlan
 from feelbench._learning.recipe import FILE, Recipe
 from feelbench._learning.seeds import finish
 from feelbench._learning.trainer import Progress
@@ -119,6 +120,25 @@ def train(
     return _carry_out(recipe.as_started(), threads, executor, folder, tensorboard, resume)
 
 
+def learn_each(recipe: Recipe, out: Path, threads: int | None, executor: Any) -> list[Policy]:
+    """Trains with no scoring. Each seed is a run of its own, which goes on if it has been begun."""
+    plan = recipe.plan(threads)
+    starts = _starts_of(recipe, plan)
+    folders = {it.seed: SeedFolder(out / f"seed_{it.seed}", False) for it in starts}
+    for seed, folder in folders.items():
+        _open(folder.path, replace(recipe, seed=seed, seeds=1), resume=True)
+    ends = finish(plan, [folders[it.seed].restored(it) for it in starts], folders, executor)
+    return [it.selves[-1] for it in ends]
+
+
+def _starts_of(recipe: Recipe, plan: TrainingPlan) -> list[Progress]:
+    seeds = range(recipe.seed, recipe.seed + recipe.seeds)
+    return [
+        Progress(seed, [first], recipe.schedules.get(str(seed), ()))
+        for seed, first in zip(seeds, plan.first_policies(seeds), strict=True)
+    ]
+
+
 def _carry_out(
     recipe: Recipe,
     threads: int | None,
@@ -129,11 +149,8 @@ def _carry_out(
 ) -> Training:
     plan = recipe.plan(threads)
     scorer = Scorer(recipe, threads, executor)
-    seeds = range(recipe.seed, recipe.seed + recipe.seeds)
-    starts = [
-        Progress(seed, [first], recipe.schedules.get(str(seed), ()))
-        for seed, first in zip(seeds, plan.first_policies(seeds), strict=True)
-    ]
+    starts = _starts_of(recipe, plan)
+    seeds = [it.seed for it in starts]
     folders = {}
     if out is not None:
         _open(out, recipe, resume)

@@ -31,11 +31,15 @@ def names_in(seat: dict[str, Any], part: str) -> list[str]:
     return [item["name"] for item in seat[part]]
 
 
+def is_path(player: Player) -> bool:
+    if isinstance(player, str):
+        return not _native.is_builtin_player(text_of(player))
+    return isinstance(player, os.PathLike)
+
+
 def loaded(player: Player) -> Player:
     """With any file read, so that it can travel."""
-    if isinstance(player, str) and _native.is_builtin_player(text_of(player)):
-        return player
-    return load_policy(player) if isinstance(player, str | os.PathLike) else player
+    return load_policy(player) if is_path(player) else player
 
 
 def name_of(player: Player) -> str:
@@ -86,13 +90,19 @@ def native_player(
     def start(seed: int) -> Callable[[Any], list[float]]:
         own = player.for_episode(seed) if hasattr(player, "for_episode") else player
         if hasattr(own, "predict"):
-            return lambda seen: numbers_of(_predicted(own, seen), actions, "it")
+            act = predictor(own)
+            return lambda seen: numbers_of(act(seen), actions, "it")
         return lambda seen: numbers_of(own(seen), actions, "a policy's result")
 
     return start
 
 
-def _normaliser_of(model: Any) -> Any:
+def is_model(player: Player) -> bool:
+    """Of Stable-Baselines3, or of a library that is built on it."""
+    return hasattr(player, "get_vec_normalize_env") and not hasattr(player, "for_episode")
+
+
+def normaliser_of(model: Any) -> Any:
     return model.get_vec_normalize_env() if hasattr(model, "get_vec_normalize_env") else None
 
 
@@ -100,13 +110,22 @@ def _lacks_statistics(model: Any) -> bool:
     """An on-policy model keeps a raw observation, in its file too, only under VecNormalize."""
     is_on_policy = hasattr(model, "rollout_buffer")
     kept_raw = getattr(model, "_last_original_obs", None) is not None
-    return is_on_policy and kept_raw and _normaliser_of(model) is None
+    return is_on_policy and kept_raw and normaliser_of(model) is None
 
 
-def _predicted(model: Any, seen: Any) -> Any:
-    normaliser = _normaliser_of(model)
-    scaled = seen if normaliser is None else normaliser.normalize_obs(seen)
-    return model.predict(scaled, deterministic=True)[0]
+def predictor(model: Any) -> Callable[[Any], Any]:
+    """For one episode, or for several side by side. It carries a recurrent model's state."""
+    normaliser = normaliser_of(model)
+    memory: dict[str, Any] = {}
+
+    def act(seen: Any) -> Any:
+        scaled = seen if normaliser is None else normaliser.normalize_obs(seen)
+        found = model.predict(scaled, deterministic=True, **memory)
+        if is_model(model) and found[1] is not None:
+            memory["state"] = found[1]
+        return found[0]
+
+    return act
 
 
 def _fitted(policy: Policy, seat: dict[str, Any]) -> Callable[[Any], Any]:

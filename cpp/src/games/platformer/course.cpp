@@ -48,7 +48,7 @@ struct CourseParameters {
       return;
     }
     if (plan != TrackPlan()) {
-      assets.warn("obstacles and difficulty have no effect, since the track is not seeded");
+      assets.warn("obstacles, difficulty and slab_m have no effect, since the track is not seeded");
     }
     std::string key = "track\n" + tree;
     if (!level.path.empty()) {

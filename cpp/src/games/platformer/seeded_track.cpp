@@ -40,8 +40,9 @@ class TrackLayer {
     track_.finish_x_m = end_m_.x;
     floor(8);
     const double base_m = track_.lowest_m - kDepthM;
-    for (const auto& [from_m, to_m] : edges_m_) {
-      track_.pieces.push_back({column(from_m, to_m, base_m)});
+    for (const auto& [from_m, to_m] : track_.ground_m) {
+      const double foot_m = plan.slab_m > 0 ? lowest_beside(from_m, to_m) - plan.slab_m : base_m;
+      track_.pieces.push_back({column(from_m, to_m, foot_m)});
     }
     track_.lowest_m = base_m;
   }
@@ -56,6 +57,16 @@ class TrackLayer {
     return std::lerp(easiest, hardest, hardness_);
   }
 
+  /// Of an edge and those that it meets, so that a step or a wall keeps its face.
+  [[nodiscard]] double lowest_beside(Vec2 from_m, Vec2 to_m) const {
+    double lowest_m = std::min(from_m.y, to_m.y);
+    for (const auto& [start_m, end_m] : track_.ground_m) {
+      lowest_m = end_m.x == from_m.x ? std::min(lowest_m, end_m.y) : lowest_m;
+      lowest_m = start_m.x == to_m.x ? std::min(lowest_m, start_m.y) : lowest_m;
+    }
+    return lowest_m;
+  }
+
   /// Up or down, whichever keeps the track near the height at which it started.
   double either_way(double size_m) {
     constexpr double kWanderM = 3;
@@ -65,11 +76,11 @@ class TrackLayer {
   void floor(double length_m, double rise_m = 0) {
     const Vec2 from_m = std::exchange(end_m_, end_m_ + Vec2{length_m, rise_m});
     track_.lowest_m = std::min(track_.lowest_m, end_m_.y);
-    if (rise_m == 0 && !edges_m_.empty() && edges_m_.back().second == from_m &&
-        edges_m_.back().first.y == from_m.y) {
-      edges_m_.back().second = end_m_;
+    if (rise_m == 0 && !track_.ground_m.empty() && track_.ground_m.back().second == from_m &&
+        track_.ground_m.back().first.y == from_m.y) {
+      track_.ground_m.back().second = end_m_;
     } else {
-      edges_m_.emplace_back(from_m, end_m_);
+      track_.ground_m.emplace_back(from_m, end_m_);
     }
   }
 
@@ -133,7 +144,6 @@ class TrackLayer {
 
   Random random_;
   Track track_;
-  std::vector<std::pair<Vec2, Vec2>> edges_m_;
   Vec2 end_m_{-5, 0};
   double hardness_ = 0;
 };
@@ -146,6 +156,11 @@ void TrackPlan::declare(Schema<TrackPlan>& schema) {
   schema.add(
       "difficulty", &TrackPlan::difficulty,
       {.max = 1, .help = "seeded: that of the last obstacle; the first has about a third of it"});
+  schema.add(
+      "slab_m", &TrackPlan::slab_m,
+      {.unit = "m",
+       .max = 3,
+       .help = "seeded: how thick the ground is; 0 for pits with walls that can be climbed"});
 }
 
 Track seeded_track(const TrackPlan& plan, std::uint64_t seed) {

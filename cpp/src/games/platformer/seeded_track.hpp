@@ -10,6 +10,7 @@ namespace feelbench::platformer {
 struct TrackPlan {
   int obstacles = 12;
   double difficulty = 0.5;
+  double slab_m = 0;
 
   static void declare(Schema<TrackPlan>& schema);
   friend bool operator==(TrackPlan, TrackPlan) = default;

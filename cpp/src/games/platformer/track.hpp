@@ -40,7 +40,8 @@ struct Track {
   Vec2 start_m;  ///< Of the feet.
   std::optional<double> finish_x_m;
   std::optional<double> finish_y_m;
-  std::optional<double> rest_s;  ///< Standing for this long completes it too.
+  std::optional<double> rest_s;                 ///< Standing for this long completes it too.
+  std::vector<std::pair<Vec2, Vec2>> ground_m;  ///< If seeded, the ends of each straight stretch.
   std::vector<Piece> pieces;
   double lowest_m = 0;
   Route route;

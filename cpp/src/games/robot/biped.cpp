@@ -102,7 +102,8 @@ class Biped final : public Scenario {
       : settings_(parameters),
         world_(world),
         random_(seed, "scene"),
-        ground_(parameters.walkway.build(world)),
+        ways_(seed, "pushes"),
+        ground_(parameters.walkway.build(world, seed)),
         walker_(world, parameters.servo, parameters.walkway.friction,
                 parameters.start_speed_m_s * random_.between(0.8, 1.2)),
         simbicon_(parameters.gait),
@@ -181,8 +182,10 @@ class Biped final : public Scenario {
     const Vec2 torso_m = world.state(walker_.torso()).position_m;
     canvas.height = 2.6;
     canvas.centre = {torso_m.x - 0.6, std::clamp(0.95, torso_m.y - 0.7, torso_m.y + 0.3)};
-    canvas.caption = fmt::format("{:.1f} m in {} strides; orange marks a contact",
-                                 metrics_.distance_m, simbicon_.strides());
+    canvas.caption = fmt::format("{:.1f} m{}; orange marks a contact", metrics_.distance_m,
+                                 settings_.control == BipedControl::gait
+                                     ? fmt::format(" in {} strides", simbicon_.strides())
+                                     : "");
     for (const BodyId slab : ground_) {
       canvas.add_shape(world.shape(slab), world.state(slab), Canvas::kScenery);
     }
@@ -240,7 +243,11 @@ class Biped final : public Scenario {
     const double until_s = push_at_s_ + walkway.push_s;
     const double during_s = std::min(step.end_s(), until_s) - std::max(step.start_s, push_at_s_);
     if (during_s > 0 && !finished()) {
-      world_.apply_force(walker_.torso(), {walkway.force_n(pushes_) * during_s / step.dt_s, 0});
+      if (pushes_begun() == pushes_) {
+        const bool is_turned = walkway.push_either_way && ways_.unit() < 0.5;
+        push_n_ = walkway.force_n(pushes_) * (is_turned ? -1 : 1);
+      }
+      world_.apply_force(walker_.torso(), {push_n_ * during_s / step.dt_s, 0});
       pushed_s_ = step.end_s();
     }
     if (step.end_s() >= until_s) {
@@ -251,24 +258,25 @@ class Biped final : public Scenario {
 
   void draw_push(Vec2 torso_m, Canvas& canvas) const {
     constexpr double kShownS = 0.3;
-    const double force_n = settings_.walkway.force_n(pushes_begun() - 1);
-    if (force_n != 0 && elapsed_s_ < pushed_s_ + kShownS) {
-      const Vec2 back_m{force_n > 0 ? -0.15 : 0.15, 0};
+    if (push_n_ != 0 && elapsed_s_ < pushed_s_ + kShownS) {
+      const Vec2 back_m{push_n_ > 0 ? -0.15 : 0.15, 0};
       canvas.marks.emplace_back(
           Canvas::Line{{torso_m + back_m * 4, torso_m + back_m}, Canvas::kRival, 5});
       canvas.marks.emplace_back(Canvas::Label{torso_m + back_m * 3 + Vec2{0, 0.1},
-                                              fmt::format("{:.0f} N", std::abs(force_n))});
+                                              fmt::format("{:.0f} N", std::abs(push_n_))});
     }
   }
 
   Parameters settings_;
   World& world_;
   Random random_;
+  Random ways_;
   std::vector<BodyId> ground_;
   Walker walker_;
   Simbicon simbicon_;
   int pushes_ = 0;
   double push_at_s_;
+  double push_n_ = 0;  ///< The latest.
   double pushed_s_ = -kAnyStep;
   Metrics metrics_;
   double work_j_ = 0;

@@ -38,6 +38,7 @@ Cave read_cave(const std::string& tree);
 struct CavePlan {
   int chasms = 6;
   double difficulty = 0.5;
+  bool roofed = true;
 
   static void declare(Schema<CavePlan>& schema);
   friend bool operator==(CavePlan, CavePlan) = default;

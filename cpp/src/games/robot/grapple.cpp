@@ -45,7 +45,7 @@ struct GrappleParameters {
     if (is_nested(tree)) {
       own_cave = assets.get<Cave>("cave\n" + tree, [&] { return Asset<Cave>{own_cave_in(tree)}; });
       if (plan != CavePlan()) {
-        assets.warn("chasms and difficulty have no effect on a cave of your own");
+        assets.warn("chasms, difficulty and roofed have no effect on a cave of your own");
       }
     }
   }

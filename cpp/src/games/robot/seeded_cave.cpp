@@ -30,7 +30,9 @@ class Digger {
       std::swap(kinds.at(turn), kinds.at(turn + random_.below(kinds.size() - turn)));
       hardness_ = plan.difficulty * (1 + (chasm + 1.0) / plan.chasms) / 2;
       const double width_m = (this->*kinds.at(turn))();
-      stalactite(edge_m_.x + width_m * random_.between(0.2, 0.8));
+      if (plan.roofed) {
+        stalactite(edge_m_.x + width_m * random_.between(0.2, 0.8));
+      }
       edge_m_.y = std::clamp(edge_m_.y + random_.between(-1, 1), -kHighestLedgeM, kHighestLedgeM);
       const double from_m = edge_m_.x + width_m;
       ledge(from_m, from_m + harder(9, 5) + random_.between(0, 1.5));
@@ -38,7 +40,9 @@ class Digger {
     }
     cave_.finish_x_m = edge_m_.x - 1.5;
     cave_.rocks.push_back(block({edge_m_.x - 0.1, kPitM}, {edge_m_.x + 20, kRoofM + 1}));
-    cave_.rocks.push_back(block({-21, kRoofM}, {edge_m_.x + 21, kRoofM + 8}));
+    if (plan.roofed) {
+      cave_.rocks.push_back(block({-21, kRoofM}, {edge_m_.x + 21, kRoofM + 8}));
+    }
   }
 
   [[nodiscard]] Cave take() { return std::move(cave_); }
@@ -151,6 +155,9 @@ void CavePlan::declare(Schema<CavePlan>& schema) {
              {.min = 1, .max = 30, .help = "seeded: how many. Allow 10 s of duration_s for each"});
   schema.add("difficulty", &CavePlan::difficulty,
              {.max = 1, .help = "seeded: wider chasms and smaller holds, and more so further on"});
+  schema.add(
+      "roofed", &CavePlan::roofed,
+      {.help = "seeded: whether it has a roof, along which a player can swing past every hold"});
 }
 
 Cave seeded_cave(const CavePlan& plan, std::uint64_t seed) { return Digger(plan, seed).take(); }

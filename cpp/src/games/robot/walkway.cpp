@@ -3,9 +3,33 @@
 #include <cmath>
 
 #include "core/angle.hpp"
+#include "feelbench/random.hpp"
 #include "games/robot/skeleton.hpp"
 
 namespace feelbench::robot {
+namespace {
+
+std::vector<BodyId> rough_ground(const Walkway& walkway, World& world, std::uint64_t seed) {
+  constexpr double kFromM = 1;
+  constexpr double kToM = 30;
+  constexpr double kDepthM = 4;
+  Random random(seed, "ground");
+  std::vector<BodyId> slabs = {add_floor(world, -Walkway::kEndM / 4, kFromM, walkway.friction)};
+  for (Vec2 from_m{kFromM, 0}; from_m.x < Walkway::kEndM;) {
+    const double run_m = from_m.x < kToM ? random.between(0.7, 1.3) : Walkway::kEndM;
+    const double tilt_rad =
+        from_m.x < kToM ? radians(walkway.rough_deg) * random.between(-1, 1) : 0;
+    const Vec2 way_m{run_m, run_m * std::tan(tilt_rad)};
+    slabs.push_back(world.add_body({.motion = Motion::fixed,
+                                    .shape = Polygon{{{}, {0, -kDepthM}, {run_m, -kDepthM}, way_m}},
+                                    .state = {from_m},
+                                    .friction = walkway.friction}));
+    from_m = from_m + way_m;
+  }
+  return slabs;
+}
+
+}  // namespace
 
 void Walkway::declare(Schema<Walkway>& schema) {
   using Self = Walkway;
@@ -26,12 +50,21 @@ void Walkway::declare(Schema<Walkway>& schema) {
               .min = 1,
               .max = 60,
               .help = "From one to the next; the seed delays each by up to a stride"});
+  schema.add("push_either_way", &Self::push_either_way,
+             {.help = "Whether the seed turns about half of the pushes round"});
+  schema.add("rough_deg", &Self::rough_deg,
+             {.unit = "deg",
+              .max = 30,
+              .help = "The most that the seed tilts each of 30 m, in place of slope and stairs"});
 }
 
-std::vector<BodyId> Walkway::build(World& world) const {
+std::vector<BodyId> Walkway::build(World& world, std::uint64_t seed) const {
   constexpr double kTreadM = 3;
   constexpr double kDepthM = 2;
   constexpr int kStairs = 5;
+  if (rough_deg > 0) {
+    return rough_ground(*this, world, seed);
+  }
   if (slope_deg == 0 && stair_m == 0) {
     return {add_floor(world, -kEndM / 4, kEndM, friction)};
   }

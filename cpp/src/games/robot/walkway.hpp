@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "feelbench/schema.hpp"
@@ -18,11 +19,13 @@ struct Walkway {
   double push_growth_n = 0;
   double push_s = 0.1;
   double push_every_s = 5;
+  double rough_deg = 0;
+  bool push_either_way = false;
 
   static void declare(Schema<Walkway>& schema);
 
-  /// Level for a few strides, and then the slope with any stairs on it.
-  [[nodiscard]] std::vector<BodyId> build(World& world) const;
+  /// Level for a few strides, and then rough ground, or the slope with any stairs on it.
+  [[nodiscard]] std::vector<BodyId> build(World& world, std::uint64_t seed) const;
 
   /// Counted from 0.
   [[nodiscard]] double force_n(int push) const { return push_n + push * push_growth_n; }

@@ -13,8 +13,9 @@ namespace {
 /// The observations that follow TopState's.
 constexpr std::size_t kBattleObservations = 7;
 
-void steer(Vec2 towards, std::span<double> actions) {
-  const Vec2 stick = length(towards) > 0 ? towards / length(towards) : Vec2{};
+Vec2 stick_towards(Vec2 way) { return length(way) > 0 ? way / length(way) : Vec2{}; }
+
+void steer(Vec2 stick, std::span<double> actions) {
   actions[Top::kSteerX] = stick.x;
   actions[Top::kSteerY] = stick.y;
 }
@@ -25,15 +26,11 @@ class Chaser final : public Bot {
 
   void act(double /*at_s*/, std::span<const double> observations,
            std::span<double> actions) override {
-    // Aiming where the rival will be against its own drift keeps it from circling its prey.
-    constexpr double kLeadS = 0.2;
     const BattleView view = BattleView::read(observations);
-    const Vec2 prey_m = view.rival_m + (view.rival_m_s - view.own.velocity_m_s) * kLeadS;
-    const bool is_about_to_hit = dot(prey_m, view.rival_m) < 0;
     if (avoids_holes_ && view.danger != Vec2{}) {
-      steer(-view.danger, actions);
+      steer(stick_towards(-view.danger), actions);
     } else {
-      steer(is_about_to_hit ? view.rival_m : prey_m, actions);
+      steer(chase(view.rival_m, view.rival_m_s - view.own.velocity_m_s), actions);
     }
   }
 
@@ -51,7 +48,7 @@ class Wanderer final : public Bot {
     constexpr double kJumpShare = 0.1;
     // Whims keep to the clock, so that a seed gives the same ones at every frame rate.
     for (; whims_ * kWhimS <= at_s; ++whims_) {
-      steer(rotated({1, 0}, random_.between(0, 2 * std::numbers::pi)), actions);
+      steer(stick_towards(rotated({1, 0}, random_.between(0, 2 * std::numbers::pi))), actions);
       actions[Top::kJump] = random_.unit() < kJumpShare ? 1 : 0;
     }
   }
@@ -62,6 +59,14 @@ class Wanderer final : public Bot {
 };
 
 }  // namespace
+
+Vec2 chase(Vec2 apart_m, Vec2 parting_m_s) {
+  // Aiming where the rival will be against its own drift keeps it from circling its prey.
+  constexpr double kLeadS = 0.2;
+  const Vec2 prey_m = apart_m + parting_m_s * kLeadS;
+  const bool is_about_to_hit = dot(prey_m, apart_m) < 0;
+  return stick_towards(is_about_to_hit ? apart_m : prey_m);
+}
 
 std::vector<Observation> BattleView::observations() {
   std::vector<Observation> all = TopState::observations();

@@ -11,6 +11,8 @@ namespace feelbench::tops {
 
 /// What a top in a battle observes. One that is out observes zeros.
 struct BattleView {
+  static constexpr std::size_t kObservations = 14;
+
   TopState own;
   double spin_rad_s = 0;
   Vec2 rival_m;    ///< To the nearest other top.
@@ -21,6 +23,9 @@ struct BattleView {
   void write(std::span<double> values) const;
   static BattleView read(std::span<const double> values);
 };
+
+/// The stick that drives a top at a rival, given that one's place and velocity against its own.
+Vec2 chase(Vec2 apart_m, Vec2 parting_m_s);
 
 enum class BattleBot : std::uint8_t {
   chase,       ///< Drives at the nearest top.

@@ -1,0 +1,121 @@
+"""The baselines: three ways to train with feelbench's own PPO."""
+
+import statistics
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from feelbench._benchmark.method import METHOD_FILE, Method, read_method, write_method
+from feelbench._benchmark.protocol import (
+    FRAMES,
+    NOMINAL,
+    SCENARIOS,
+    TASKS,
+    TRACKS,
+    chosen,
+    task_of,
+)
+from feelbench._core.arguments import StrPath
+from feelbench._core.output import claim_folder
+from feelbench._learning.recipe import Recipe
+from feelbench._learning.train import learn_each
+from feelbench._scenarios.policy import Policy
+
+_PPO: dict[str, Any] = {"learning_rate": 0.001, "n_envs": 64, "n_steps": 64, "gamma": 0.995}
+
+
+@dataclass(frozen=True)
+class _Baseline:
+    track: str
+    notes: str
+    decision_hz: float = 0
+    hyperparameters: Mapping[str, Any] = field(default_factory=dict)
+
+    def steps_in(self, frames: int) -> int:
+        """The whole updates that fit. The worlds' frame rates are spread evenly over the range."""
+        each = _PPO["n_envs"] * _PPO["n_steps"]
+        if self.decision_hz:
+            each_frames = each * statistics.mean(TRACKS[self.track]["fps"]) / self.decision_hz
+        else:
+            each_frames = each
+        if not frames >= each_frames:
+            raise ValueError(
+                f"frames must be at least one update's {each_frames:.0f}, not {frames}"
+            )
+        return int(frames // each_frames * each)
+
+    def recipe(self, task: str, frames: int) -> Recipe:
+        return Recipe(
+            scenario=SCENARIOS[task],
+            steps=self.steps_in(frames),
+            params={"decision_hz": self.decision_hz} if self.decision_hz else {},
+            redraw=TRACKS[self.track],
+            equal_shares=self.track != NOMINAL,
+            hyperparameters={**_PPO, **self.hyperparameters},
+        )
+
+
+BASELINES = {
+    "plain": _Baseline(NOMINAL, "PPO on the nominal clock, deciding at every frame"),
+    "redrawn": _Baseline("varied", "PPO with the clock redrawn, deciding at every frame"),
+    "timed": _Baseline(
+        "varied",
+        "PPO with the clock redrawn, deciding at 15 Hz, with a discount per second",
+        decision_hz=15,
+        hyperparameters={"gamma_per_s": 0.74},  # The others' discount, at 60 fps.
+    ),
+}
+
+
+def train(
+    out: StrPath,
+    /,
+    *,
+    baseline: str = "timed",
+    seeds: int = 1,
+    seed: int = 0,
+    tasks: Sequence[str] = TASKS,
+    frames: int = FRAMES,
+    threads: int | None = None,
+    executor: Any = None,
+    resume: bool = False,
+) -> dict[str, list[Policy]]:
+    """Trains a baseline, and gives each task's policies. `evaluate` takes those, or the folder.
+
+    Args:
+        out: A new or empty folder. It gets `TASK/seed_K/policy.npz`, with checkpoints and curves.
+        baseline: `plain`, `redrawn` or `timed`.
+        seeds: How many trainings of each task, with seeds that count up from `seed`.
+        seed: The first of those.
+        tasks: Some of `TASKS`.
+        frames: For each training.
+        threads: By default one per core, or one for each seed on an executor.
+        executor: A `concurrent.futures` executor or a Dask client, to train a task's seeds on.
+        resume: Goes on from the checkpoints in `out`. It can also add seeds or tasks.
+    """
+    name, folder = chosen("baseline", baseline, [*BASELINES]), Path(out)
+    found = BASELINES[name]
+    recipes = {
+        it: replace(found.recipe(it, frames), seed=seed, seeds=seeds)
+        for it in map(task_of, [tasks] if isinstance(tasks, str) else tasks)
+    }
+    for recipe in recipes.values():
+        recipe.plan(threads).first_policies([])  # It refuses bad numbers before anything is made.
+    _open(folder, Method(f"PPO, {name}", found.track, frames, found.notes), resume)
+    return {
+        task: learn_each(recipe, folder / SCENARIOS[task], threads, executor)
+        for task, recipe in recipes.items()
+    }
+
+
+def _open(folder: Path, method: Method, resume: bool) -> None:
+    file = folder / METHOD_FILE
+    if resume and file.exists():
+        if (stored := read_method(file)) != method:
+            raise ValueError(f"'{folder}' holds {stored.name} for {stored.frames:,} frames")
+        return
+    if file.exists():
+        raise ValueError(f"'{folder}' holds a training; resume it, or name a new folder")
+    claim_folder(folder)
+    write_method(method, file)
