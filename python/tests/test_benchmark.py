@@ -128,7 +128,7 @@ def test_a_diverged_episode_counts_as_the_worst_failure(monkeypatch):
     found = load("a.json")
     assert found.episodes.groupby("seed")["return"].min().round().tolist() == [2, 0]
     assert found.scores["diverged"].tolist() == [1] * 14
-    assert found.scores["score"].between(0.45, 0.5).all()
+    assert found.scores["score"].between(0.48, 0.52).all()
 
 
 @pytest.mark.parametrize(

@@ -58,8 +58,11 @@ def test_the_figures_are_trimmed_means_of_the_runs_scores():
     assert cells.sort_index().tolist() == pytest.approx(means.groupby(level=[0, 1]).mean().tolist())
 
 
-def test_the_score_and_its_interval_are_rliables():
-    from rliable import library, metrics
+def test_the_score_and_its_interval_are_rliables(monkeypatch):
+    with monkeypatch.context() as patch:
+        # The release of arch that rliable needs calls this as pandas 2 had it.
+        patch.setattr("pandas.util._decorators.deprecate_kwarg", lambda *_, **__: lambda it: it)
+        from rliable import library, metrics
 
     scores = made_up(np.random.default_rng(1))[..., 0]
 

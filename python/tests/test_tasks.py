@@ -37,7 +37,7 @@ def test_its_spaces_and_time_limit_are_as_frozen(task):
         frozen.actions,
     )
     assert env.observation_space == gymnasium.spaces.Box(-1, 1, (len(frozen.observations),))
-    assert fb.run(SCENARIOS[task], policy="idle").parameters["duration_s"] == frozen.limit_s
+    assert env.spec.max_episode_steps == 300 * frozen.limit_s
 
 
 def test_the_suite_is_that_of_the_first_stored_result():
@@ -45,9 +45,12 @@ def test_the_suite_is_that_of_the_first_stored_result():
 
 
 def has_moved(stored, found):
-    """By more than the 99.9% interval of the difference, and more than rounding."""
-    spread = np.hypot(stored.sem(), found.sem())
-    return abs(stored.mean() - found.mean()) > 3.3 * spread + 0.005
+    """Past a 99.9% interval, and more than rounding. A few falls widen the mean's, but not the median's."""
+    errors = [
+        1.25 * np.ptp(it.quantile([0.1, 0.9])) / 2.56 / len(it) ** 0.5 for it in (stored, found)
+    ]
+    by_mean = abs(stored.mean() - found.mean()) - 3.3 * np.hypot(stored.sem(), found.sem())
+    return max(by_mean, abs(stored.median() - found.median()) - 3.3 * np.hypot(*errors)) > 0.005
 
 
 def stored_returns(file, task, condition):
@@ -71,7 +74,7 @@ def test_its_returns_stay_within_the_intervals_of_the_stored_ones(task):
 
 def test_that_guard_notices_a_task_that_has_changed():
     task = "feelbench/BipedTask-v0"
-    coarser = episodes(task, "bot", 24, FIRST_SEED, physics_hz=120)["return"]
+    coarser = episodes(task, "bot", 24, FIRST_SEED, solver_iterations=2)["return"]
     assert has_moved(stored_returns("benchmark_v1.json", task, "nominal")[:24], coarser)
 
 

@@ -9,27 +9,35 @@
 namespace feelbench::robot {
 namespace {
 
-std::vector<BodyId> rough_ground(const Walkway& walkway, World& world, std::uint64_t seed) {
-  constexpr double kFromM = 1;
-  constexpr double kToM = 30;
+std::vector<BodyId> lay_rough(const std::vector<Vec2>& corners_m, World& world, double friction) {
   constexpr double kDepthM = 4;
-  Random random(seed, "ground");
-  std::vector<BodyId> slabs = {add_floor(world, -Walkway::kEndM / 4, kFromM, walkway.friction)};
-  for (Vec2 from_m{kFromM, 0}; from_m.x < Walkway::kEndM;) {
-    const double run_m = from_m.x < kToM ? random.between(0.7, 1.3) : Walkway::kEndM;
-    const double tilt_rad =
-        from_m.x < kToM ? radians(walkway.rough_deg) * random.between(-1, 1) : 0;
-    const Vec2 way_m{run_m, run_m * std::tan(tilt_rad)};
-    slabs.push_back(world.add_body({.motion = Motion::fixed,
-                                    .shape = Polygon{{{}, {0, -kDepthM}, {run_m, -kDepthM}, way_m}},
-                                    .state = {from_m},
-                                    .friction = walkway.friction}));
-    from_m = from_m + way_m;
+  std::vector<BodyId> slabs = {add_floor(world, -Walkway::kEndM / 4, corners_m[0].x, friction)};
+  for (std::size_t i = 1; i < corners_m.size(); ++i) {
+    const Vec2 way_m = corners_m[i] - corners_m[i - 1];
+    slabs.push_back(
+        world.add_body({.motion = Motion::fixed,
+                        .shape = Polygon{{{}, {0, -kDepthM}, {way_m.x, -kDepthM}, way_m}},
+                        .state = {corners_m[i - 1]},
+                        .friction = friction}));
   }
   return slabs;
 }
 
 }  // namespace
+
+std::vector<Vec2> rough_ground_m(double rough_deg, std::uint64_t seed) {
+  constexpr double kFromM = 1;
+  constexpr double kToM = 30;
+  Random random(seed, "ground");
+  std::vector<Vec2> corners_m = {{kFromM, 0}};
+  while (corners_m.back().x < kToM) {
+    const double run_m = random.between(0.7, 1.3);
+    const double tilt_rad = radians(rough_deg) * random.between(-1, 1);
+    corners_m.push_back(corners_m.back() + Vec2{run_m, run_m * std::tan(tilt_rad)});
+  }
+  corners_m.push_back(corners_m.back() + Vec2{Walkway::kEndM, 0});
+  return corners_m;
+}
 
 void Walkway::declare(Schema<Walkway>& schema) {
   using Self = Walkway;
@@ -63,7 +71,7 @@ std::vector<BodyId> Walkway::build(World& world, std::uint64_t seed) const {
   constexpr double kDepthM = 2;
   constexpr int kStairs = 5;
   if (rough_deg > 0) {
-    return rough_ground(*this, world, seed);
+    return lay_rough(rough_ground_m(rough_deg, seed), world, friction);
   }
   if (slope_deg == 0 && stair_m == 0) {
     return {add_floor(world, -kEndM / 4, kEndM, friction)};

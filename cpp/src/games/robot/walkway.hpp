@@ -8,6 +8,9 @@
 
 namespace feelbench::robot {
 
+/// The corners of rough ground, from left to right. Before the first, it is level at 0.
+std::vector<Vec2> rough_ground_m(double rough_deg, std::uint64_t seed);
+
 /// The ground that a walker meets, and the pushes that it gets.
 struct Walkway {
   static constexpr double kEndM = 400;

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "games/robot/walker.hpp"
+#include "games/robot/walkway.hpp"
 #include "games/tasks/biped_bot.hpp"
 #include "games/tasks/scenarios.hpp"
 #include "games/tasks/task.hpp"
@@ -14,18 +15,18 @@ namespace {
 
 using robot::Walker;
 
-constexpr double kGroundSightM = 1.6;
+constexpr double kRoughDeg = 15;
 
 class BipedTask final : public Task {
  public:
   explicit BipedTask(const TaskStart& start)
       : Task(start, {{"control", "joints"},
                      {"max_torque_n_m", 300},
-                     {"rough_deg", 15},
+                     {"rough_deg", kRoughDeg},
                      {"push_n", 450},
                      {"push_either_way", true},
                      {"push_every_s", 2}}),
-        world_(*start.world) {}
+        ground_m_(robot::rough_ground_m(kRoughDeg, start.seed)) {}
 
  private:
   [[nodiscard]] std::unique_ptr<Bot> own_bot() const override { return make_biped_bot(); }
@@ -53,16 +54,19 @@ class BipedTask final : public Task {
             furthest_m_ == kGoalM ? TaskOutcome::won : TaskOutcome::unfinished};
   }
 
+  /// Not by rays, which on Box2D slip between the slabs.
   void read_more(std::span<double> of_game, std::span<double> more) const override {
     std::ranges::transform(kGroundAheadM, more.begin(), [&](double ahead_m) {
-      const Vec2 from_m{of_game[0] + ahead_m, of_game[1]};
-      const auto hit =
-          world_.cast_ray(from_m, from_m - Vec2{0, kGroundSightM}, kAllLayers ^ robot::kLinkLayer);
-      return -(hit ? hit->fraction : 1) * kGroundSightM;
+      const double x_m = std::clamp(of_game[0] + ahead_m, ground_m_.front().x, ground_m_.back().x);
+      const auto after =
+          std::ranges::lower_bound(ground_m_.begin() + 1, ground_m_.end(), x_m, {}, &Vec2::x);
+      const Vec2 before_m = after[-1];
+      return std::lerp(before_m.y, after->y, (x_m - before_m.x) / (after->x - before_m.x)) -
+             of_game[1];
     });
   }
 
-  const World& world_;
+  std::vector<Vec2> ground_m_;
   mutable std::array<double, 7> of_game_{};
   double furthest_m_ = 0;
 };
@@ -87,7 +91,7 @@ ScenarioType biped_task(const Registry& games) {
   for (const double ahead_m : kGroundAheadM) {
     more.push_back({fmt::format("ground_{}_m", more.size()), "m",
                     fmt::format("Up from the torso's middle to the ground, {} m ahead", ahead_m)});
-    senses.push_back({more.back().name, kGroundSightM});
+    senses.push_back({more.back().name, 1.6});
   }
   return task_type<BipedTask>(
       {.name = "biped_task",
