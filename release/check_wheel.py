@@ -83,6 +83,9 @@ def check_command_line(scratch: Scratch) -> None:
     rows = scratch.run(scratch.program, "run", "own.py", "--seeds", "3").stdout
     expect(rows.count("\nown,") == 3, f"a scenario in a Python file gave\n{rows}")
 
+    printed = scratch.run(scratch.program, "benchmark", "score", "bot", "--episodes", "1").stdout
+    expect("bot: score" in printed, f"the benchmark gave\n{printed}")
+
 
 def check_python(scratch: Scratch) -> None:
     origin, engines = scratch.run(scratch.python, "-c", PYTHON_SESSION).stdout.splitlines()

@@ -87,7 +87,7 @@ def test_a_policy_in_python_scores_as_it_does_in_cpp_and_can_ask_for_dt():
 
 
 def test_some_tasks_alone_give_tables_but_no_headline():
-    found = evaluate({"Runner_Task": "idle"}, 2, out="a.json")
+    found = evaluate({"runnertask-v0": "Idle"}, 2, out="a.json")
     assert (found.score, found.nominal, found.worst, found.kept) == (None,) * 4
     assert "no player for feelbench/PlatformerTask-v0" in found.missing
     assert found.scores[["task", "condition"]].to_numpy().tolist() == [
@@ -136,6 +136,8 @@ def test_a_diverged_episode_counts_as_the_worst_failure(monkeypatch):
     [
         ({"runer_task": "bot"}, {}, "runner_task"),
         ({}, {}, "there must be a player"),
+        ("random", {}, "built-in players are"),
+        ("ppo.zip", {}, "PPO.load"),
         (".", {}, "holds no trained policy"),
         ("bot", {"episodes": 0}, "episodes must be from 1"),
         ("bot", {"episodes": 2.5}, "episodes must be from 1"),
@@ -153,17 +155,36 @@ def test_bad_arguments_are_refused_at_once(players, options, message):
 
 
 def test_a_file_that_is_not_these_players_result_is_never_replaced():
-    evaluate({RUNNER: still}, 1, out="a.json")
+    evaluate({RUNNER: still}, 2, out="a.json")
     Path("notes.json").write_text("{}")
     before = Path("a.json").read_bytes()
     for player, options, message in [
         (lambda seen: np.ones(6), {"episodes": 1, "out": "a.json"}, "other players"),
-        (still, {"episodes": 2, "out": "a.json", "resume": True}, "episodes differ"),
+        (still, {"episodes": 3, "out": "a.json", "resume": True}, "episodes differ"),
+        (still, {"episodes": 1, "out": "a.json"}, "holds more episodes"),
         (still, {"episodes": 1, "out": "notes.json"}, "cannot be read as a benchmark result"),
     ]:
         with pytest.raises(ValueError, match=message):
             evaluate({RUNNER: player}, **options)
     assert (Path("a.json").read_bytes(), Path("notes.json").read_text()) == (before, "{}")
+
+
+def test_scoring_again_replaces_a_result_only_once_it_is_whole_and_a_random_player_can_resume():
+    random, calls = np.random.default_rng(0), []
+
+    def tiring(seen):
+        calls.append(1 / (1000 - len(calls)))
+        return random.uniform(-1, 1, 6)
+
+    with pytest.raises(RuntimeError):
+        evaluate({RUNNER: tiring}, 1, out="a.json")
+    before = Path("a.json").read_bytes()
+    calls.clear()
+    with pytest.raises(RuntimeError):
+        evaluate({RUNNER: tiring}, 1, out="a.json")
+    assert Path("a.json").read_bytes() == before
+    calls.append(0)
+    assert len(evaluate({RUNNER: tiring}, 1, out="a.json", resume=True).episodes) == 14
 
 
 def killed_once(program, words, has_begun):
@@ -229,7 +250,13 @@ def test_the_manuals_lines_put_a_stable_baselines_model_on_a_leaderboard():
     page = (ROOT / "docs" / "guides" / "benchmark.md").read_text()
     (lines,) = re.findall(r"^```py\n(.*?)^```", page, re.DOTALL | re.M)
     assert len(lines.splitlines()) <= 15
-    exec(lines.replace("100_000", "1").replace("evaluate(players,", "evaluate(players, 1,"), {})
+    for long, short in {
+        "100_000": "1",
+        "16, ": "2, decision_hz=2, ",
+        "(players,": "(players, 1,",
+    }.items():
+        lines = lines.replace(long, short)
+    exec(lines, {})
     assert len(load("sb3.json").scores) == 14 * len(TASKS)
     assert "Stable-Baselines3 PPO" in Path("leaderboard.html").read_text()
 
@@ -239,9 +266,8 @@ def test_a_model_that_plays_all_episodes_at_once_earns_what_it_does_in_each_alon
     from stable_baselines3 import PPO
     from stable_baselines3.common.vec_env import VecNormalize
 
-    env = VecNormalize(fb.sb3_env(RUNNER, 2, observe_dt=True))
+    env = VecNormalize(fb.sb3_env(RUNNER, 2, observe_dt=True, decision_hz=10))
     model = PPO("MlpPolicy", env, n_steps=64, seed=0, device="cpu").learn(128)
-    model.decision_hz = 10
 
     def alone(seen):
         return model.predict(env.normalize_obs(seen), deterministic=True)[0]

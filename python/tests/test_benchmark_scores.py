@@ -26,7 +26,7 @@ def record_of(scores, method=None):
         task: [
             Run(
                 "a",
-                "a",
+                str(run.sum()),
                 dict(
                     zip(CONDITIONS, it.random_input + run * (it.bot - it.random_input), strict=True)
                 ),
@@ -107,10 +107,12 @@ def test_so_does_that_of_a_baselines_method():
     assert read_method(STORED / "method_v1.json").frames == 5_000_000
 
 
-def test_an_edited_score_counts_for_nothing():
+def test_a_file_that_was_saved_again_or_given_another_score_reads_the_same():
     stored = json.loads((STORED / "benchmark_v1.json").read_text())
-    Path("a.json").write_text(json.dumps(stored | {"score": 9}), "utf-8-sig")
-    assert load("a.json").score == pytest.approx(stored["score"])
+    Path("a.json").write_text(
+        json.dumps(stored | {"score": 9}, sort_keys=True).replace(".0,", ","), "utf-8-sig"
+    )
+    assert repr(load("a.json")) == repr(load(STORED / "benchmark_v1.json"))
 
 
 @pytest.mark.parametrize(
@@ -144,6 +146,7 @@ def test_a_leaderboard_ranks_within_tracks_and_says_why_it_does_not(cli):
         "vague": record_of(scores, Method("vague")),
     }
     records["part"] = replace(records["low"], runs={TASKS[0]: records["low"].runs[TASKS[0]]})
+    records["copies"] = record_of(scores.repeat(5, axis=1), Method("copies", "varied", 1))
     records["other"] = replace(records["high"], suite=replace(SUITE, version=2))
     for name, record in records.items():
         Path(f"{name}.json").write_bytes(bytes_of(record))
@@ -152,7 +155,7 @@ def test_a_leaderboard_ranks_within_tracks_and_says_why_it_does_not(cli):
     assert table["rank"].dropna().tolist() == [1, 2, 1]
     assert table["method"][1:3].tolist() == ["low", "alone"]
     reasons = sorted(it.split()[1] for it in table["unranked"][3:])
-    assert reasons == ["has", "is", "it", "names", "trained"]
+    assert reasons == ["has", "is", "it", "names", "of", "trained"]
     assert table["score"].isna().sum() == 2
     page = Path("board.html").read_text()
     assert "<script>" not in page

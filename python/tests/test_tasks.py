@@ -45,7 +45,7 @@ def test_the_suite_is_that_of_the_first_stored_result():
 
 
 def has_moved(stored, found):
-    """Past a 99.9% interval, and more than rounding. A few falls widen the mean's, but not the median's."""
+    """Past a 99.9% interval, and past rounding. Falls widen the mean's, but not the median's."""
     errors = [
         1.25 * np.ptp(it.quantile([0.1, 0.9])) / 2.56 / len(it) ** 0.5 for it in (stored, found)
     ]
@@ -70,6 +70,14 @@ def test_its_returns_stay_within_the_intervals_of_the_stored_ones(task):
             stored = stored_returns(file, task, condition)[:24]
             found = episodes(task, player, 24, FIRST_SEED, **params)["return"]
             assert not has_moved(stored, found), f"{player} in {condition}: this needs a new suite"
+
+
+def test_the_devices_give_the_frames_that_they_were_frozen_with():
+    devices = [it for it in fb.benchmark.CONDITIONS.values() if "device" in it]
+    found = [
+        episodes("feelbench/PlatformerTask-v0", "idle", 2, **it)["frames"].sum() for it in devices
+    ]
+    assert found == pytest.approx([17159, 6141, 4559], abs=2)
 
 
 def test_that_guard_notices_a_task_that_has_changed():
@@ -175,6 +183,19 @@ def test_a_runner_that_only_flies_loses_and_earns_nothing_for_it():
 
     task = "feelbench/RunnerTask-v0"
     assert play_together(task, range(12), fly).max() < 0.1
+
+
+def test_a_slice_that_is_pressed_and_let_go_within_a_frame_still_counts():
+    script = [{"at_s": 0.105, "slice": 1}, {"at_s": 0.11, "slice": 0}]
+    assert (
+        fb.run("runner_task", script=script, duration_s=0.2, trace=True).trace["cooling"].max()
+        > 0.5
+    )
+
+
+def test_a_grappler_below_the_ledges_has_lost():
+    trace = fb.sweep("grapple_task", policy=POLICIES / "grapple_task.npz", seeds=24, trace=True)
+    assert -7.6 < 12 * trace["y"].min() < -7
 
 
 def test_a_flick_turns_gravity_by_the_same_at_any_frame_rate():

@@ -60,6 +60,9 @@ class EveryScenario : public EngineTest {
     if (std::ranges::count(type.parameters, "health", &Parameter::name) > 0) {
       sweep.settings.push_back({"health", 3});
     }
+    if (type.family == "task") {
+      sweep.settings.push_back({"duration_s", 5});
+    }
     return sweep;
   }
 
@@ -79,7 +82,7 @@ class EveryScenario : public EngineTest {
     sweep.settings.push_back({"engine", engine_name()});
     // The seats share a budget of steps and of passes in each, which is large for one draw in ten.
     // A scene of tens of bodies gets a tenth of it.
-    const bool is_crowded = type.family == "robot" || type.name == "chase";
+    const bool is_crowded = type.family == "robot" || type.family == "task" || type.name == "chase";
     const double steps = (seed % 10 == 0 ? 20'000.0 : 1'000.0) / (is_crowded ? 10 : 1);
     const double longest_s =
         steps / fastest_hz / std::max(1.0, static_cast<double>(type.seats.size()));
@@ -138,7 +141,9 @@ TEST_P(EveryScenario, StaysFiniteWithItsDefaultsAndPresets) {
 TEST_P(EveryScenario, SurvivesRandomParametersFromItsDeclaredRanges) {
   for (const auto& type : builtin_scenarios().types()) {
     int diverged = 0;
-    for (int seed = 0; seed < kDraws; ++seed) {
+    // A task has only the common parameters, which its game has been through.
+    const int draws = type->family == "task" ? kDraws / 10 : kDraws;
+    for (int seed = 0; seed < draws; ++seed) {
       SCOPED_TRACE(type->name + ", seed " + std::to_string(seed));
       const Sweep sweep = random_sweep(*type, seed);
       if (!is_a_valid_combination(sweep, GetParam())) {
@@ -148,7 +153,7 @@ TEST_P(EveryScenario, SurvivesRandomParametersFromItsDeclaredRanges) {
       expect_finite(results);
       diverged += results.rows()[0].result.status == Status::diverged ? 1 : 0;
     }
-    EXPECT_LE(diverged, kDraws / 20) << type->name << " declares ranges that it cannot run";
+    EXPECT_LE(diverged, draws / 20) << type->name << " declares ranges that it cannot run";
   }
 }
 

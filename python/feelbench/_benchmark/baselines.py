@@ -96,13 +96,14 @@ def train(
     """
     name, folder = chosen("baseline", baseline, [*BASELINES]), Path(out)
     found = BASELINES[name]
+    method = Method(f"PPO, {name}", found.track, frames, found.notes)
     recipes = {
         it: replace(found.recipe(it, frames), seed=seed, seeds=seeds)
         for it in map(task_of, [tasks] if isinstance(tasks, str) else tasks)
     }
     for recipe in recipes.values():
         recipe.plan(threads).first_policies([])  # It refuses bad numbers before anything is made.
-    _open(folder, Method(f"PPO, {name}", found.track, frames, found.notes), resume)
+    _open(folder, method, resume)
     return {
         task: learn_each(recipe, folder / SCENARIOS[task], threads, executor)
         for task, recipe in recipes.items()
@@ -113,7 +114,9 @@ def _open(folder: Path, method: Method, resume: bool) -> None:
     file = folder / METHOD_FILE
     if resume and file.exists():
         if (stored := read_method(file)) != method:
-            raise ValueError(f"'{folder}' holds {stored.name} for {stored.frames:,} frames")
+            raise ValueError(
+                f"'{folder}' holds {stored.name} for {stored.frames:,} frames; ask for the same"
+            )
         return
     if file.exists():
         raise ValueError(f"'{folder}' holds a training; resume it, or name a new folder")

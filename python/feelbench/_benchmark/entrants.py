@@ -1,12 +1,13 @@
 """Sorts the players that a user gives into tasks and training runs."""
 
+import contextlib
 import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from feelbench._benchmark.method import METHOD_FILE, Method, read_method
-from feelbench._benchmark.protocol import SCENARIOS, TASKS, task_of
+from feelbench._benchmark.protocol import SCENARIOS, TASKS, chosen, task_of
 from feelbench._benchmark.result_file import MOST_RUNS
 from feelbench._learning.recipe import FILE as TRAINING_FILE
 from feelbench._scenarios.players import (
@@ -16,8 +17,11 @@ from feelbench._scenarios.players import (
     is_trained,
     name_of,
     normaliser_of,
+    rate_of,
 )
 from feelbench._scenarios.policy import Policy, load_policy
+
+_BUILT_IN = ["bot", "idle", "random_input"]
 
 
 def players_by_task(players: Any) -> dict[str, list[Player]]:
@@ -40,11 +44,21 @@ def _each_in(players: Any) -> list[Player]:
     return [
         it
         for player in listed
-        for it in (_policies_at(Path(player)) if is_path(player) else [player])
+        for it in (_players_at(Path(player)) if is_path(player) else [player])
     ]
 
 
-def _policies_at(path: Path) -> list[Policy]:
+def _players_at(path: Path) -> list[Player]:
+    if not path.exists() and len(path.parts) == 1 and not path.suffix:
+        with contextlib.suppress(ValueError):
+            return [chosen("player", path, _BUILT_IN)]
+        raise ValueError(
+            f"there is no folder '{path}', and the built-in players are {', '.join(_BUILT_IN)}"
+        )
+    if path.suffix == ".zip":
+        raise ValueError(
+            f"to score a Stable-Baselines3 model, load it in Python, as PPO.load('{path}') does"
+        )
     if not path.is_dir():
         return [load_policy(path)]
     if not (files := _files_in(path, depth=1)):
@@ -94,5 +108,5 @@ def weights_hash(player: Player) -> str | None:
         arrays += [] if scaling is None else [scaling.mean, scaling.var]
     else:
         return None
-    rate = str(getattr(player, "decision_hz", None) or "").encode()
+    rate = str(rate_of(player) or "").encode()
     return hashlib.sha256(b"".join(it.tobytes() for it in arrays) + rate).hexdigest()[:16]

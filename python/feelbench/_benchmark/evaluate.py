@@ -51,12 +51,14 @@ def evaluate(
         threads: By default one per core, or one for each job on an executor.
         executor: A `concurrent.futures` executor or a Dask client to play on.
         method: How the players were made, or only a name for that.
-        out: A result file to write. It is marked as partial until the end.
+        out: A result file to write. A new one is marked as partial until the end.
         resume: Keeps what an interrupted run of the same players left in `out`.
     """
     episodes = EPISODES if episodes is None else episodes
     if not isinstance(episodes, int | np.integer) or not 1 <= episodes <= MOST_EPISODES:
         raise ValueError(f"episodes must be from 1 to {MOST_EPISODES}, not {episodes!r}")
+    if not isinstance(method, Method | str | None):
+        raise ValueError(f"method must be a name or a fb.benchmark.Method, not {method!r}")
     if resume and out is None:
         raise ValueError("resume needs a result file, as out")
     if threads is not None:
@@ -67,8 +69,12 @@ def evaluate(
         method = method_of(players, entrants) if method is None else Method(method)
     runs = {task: [_run_of(task, *it) for it in enumerate(each)] for task, each in entrants.items()}
     record = Record(current_suite(), method, versions(), int(episodes), runs)
+    is_replacing = False
     if out is not None and Path(out).exists():
-        record = _after(read_record(out), record, out, resume)
+        earlier = read_record(out)
+        _check_follows(earlier, record, out, resume)
+        record = replace(record, runs=earlier.runs) if resume else record
+        is_replacing = not resume
     trials = [
         Trial(task, run, condition, player, record.episodes, threads)
         for task, each in entrants.items()
@@ -76,21 +82,26 @@ def evaluate(
         for condition in CONDITIONS
         if condition not in record.runs[task][run].returns
     ]
-    _play(trials, record, executor, out)
+    _play(trials, record, executor, None if is_replacing else out)
+    if out is not None and is_replacing:
+        write_file(out, bytes_of(record))
     return Evaluation(record)
 
 
 def _run_of(task: str, run: int, player: Player) -> Run:
     """One episode is played first, so that a misfit shows at once."""
-    played = Trial(task, run, NOMINAL, player, 1).first_state_hash()
+    first = Trial(task, run, NOMINAL, player, 1)
+    played = first.first_state_hash()
     if isinstance(player, str):
         return Run(player, player)
-    weights = weights_hash(player)
-    return Run(name_of(player), f"weights {weights}" if weights else f"play {played}")
+    if weights := weights_hash(player):
+        return Run(name_of(player), f"weights {weights}")
+    repeats = first.first_state_hash() == played
+    return Run(name_of(player), f"play {played}" if repeats else f"random {name_of(player)} {run}")
 
 
-def _after(earlier: Record, record: Record, out: StrPath, resume: bool) -> Record:
-    """Only the same players' results may be replaced, so that a slip loses nothing."""
+def _check_follows(earlier: Record, record: Record, out: StrPath, resume: bool) -> None:
+    """Only the same players' results may be replaced, and not by fewer."""
 
     def marks(it: Record) -> dict[str, object]:
         players = {task: [run.hash for run in runs] for task, runs in it.runs.items()}
@@ -106,7 +117,8 @@ def _after(earlier: Record, record: Record, out: StrPath, resume: bool) -> Recor
         raise ValueError(f"'{out}' cannot be resumed, since its {' and '.join(changed)} differ")
     if "players" in changed:
         raise ValueError(f"'{out}' holds the results of other players; name another file")
-    return replace(record, runs=earlier.runs) if resume else record
+    if earlier.episodes > record.episodes:
+        raise ValueError(f"'{out}' holds more episodes than this would; name another file")
 
 
 def _play(trials: Sequence[Trial], record: Record, executor: Any, out: StrPath | None) -> None:

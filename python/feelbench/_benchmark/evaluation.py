@@ -50,7 +50,7 @@ class Tally:
     def __init__(self, record: Record) -> None:
         self._conditions = list(record.suite.conditions)
         self._means, self._draws = {}, {}
-        for stratum, (task, frozen) in enumerate(record.suite.tasks.items()):
+        for stratum, (task, frozen) in enumerate(sorted(record.suite.tasks.items())):
             returns = [[run.returns[it] for it in self._conditions] for run in record.runs[task]]
             scores = frozen.scores_of(np.array(returns))
             self._means[task], self._draws[task] = scores.mean(axis=2), resampled(scores, stratum)
@@ -140,8 +140,9 @@ class Evaluation:
         if self.score is None or self.interval is None or self.worst is None:
             return f"{self.method.name}: partial, so no score; {self.missing}"
         record = self._record
-        parts = ["score {:.3f} ({:.3f} to {:.3f})".format(self.score, *self.interval)]
-        parts += [f"nominal {self.nominal:.3f}", "worst {1:.3f} in {0}".format(*self.worst)]
+        low, high = self.interval
+        parts = [f"score {self.score:z.3f}" + f" ({low:z.3f} to {high:z.3f})" * (low < high)]
+        parts += [f"nominal {self.nominal:z.3f}", "worst {1:z.3f} in {0}".format(*self.worst)]
         parts += [] if self.kept is None else [f"kept {self.kept:.0%}"]
         if record.episodes != record.suite.episodes:
             parts += [f"on {record.episodes} of the protocol's {record.suite.episodes} episodes"]

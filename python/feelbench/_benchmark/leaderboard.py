@@ -20,6 +20,7 @@ from feelbench._report.document import Block, Cell, Heading, Picture, Table, Tex
 
 MOST_ENTRIES = 1000
 MOST_PLOTTED = 8
+_MOST_LETTERS = 32
 _TRACK_TITLES = {NOMINAL: "Trained on the nominal clock", "varied": "Trained on varied clocks"}
 
 
@@ -34,6 +35,16 @@ class Entry:
         return min(map(len, self.found._record.runs.values()), default=0)
 
     @property
+    def label(self) -> str:
+        name, where = self.found.method.name, self.found.method.track
+        short = (
+            name
+            if len(name) <= _MOST_LETTERS
+            else name[: _MOST_LETTERS - 1] + "\N{HORIZONTAL ELLIPSIS}"
+        )
+        return f"{short} ({'not ranked' if self.why_unranked else where})"
+
+    @property
     def why_unranked(self) -> str:
         record, method = self.found._record, self.found.method
         if record.suite != current_suite():
@@ -41,7 +52,11 @@ class Entry:
         if self.found.missing:
             return f"Partial: {self.found.missing}"
         if record.episodes != record.suite.episodes:
-            return f"It has {record.episodes} episodes in a condition, not {record.suite.episodes}"
+            return (
+                f"It has {record.episodes} of the {record.suite.episodes} episodes in a condition"
+            )
+        if any(len({run.hash for run in it}) < len(it) for it in record.runs.values()):
+            return "Some of its runs are the same player"
         if method.track is None or method.frames is None:
             return "It names no track, or no number of frames"
         return f"It trained for over {FRAMES:,} frames" if method.frames > FRAMES else ""
@@ -57,6 +72,8 @@ def leaderboard(
         out: An HTML file for the page, which holds its own plots.
     """
     given = [results] if isinstance(results, Evaluation | str | os.PathLike) else list(results)
+    if out is not None and Path(out).suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"a leaderboard is a page, so its name must end in .html, unlike '{out}'")
     sources = [it for each in given for it in _sources_in(each)]
     entries = entries_of(sources)
     if out is not None:
@@ -149,7 +166,7 @@ def _cells_of(entry: Entry) -> list[Cell]:
 
 
 def _details(entries: Sequence[Entry]) -> Iterator[Block]:
-    best = [(it.found.method.name, it.tally) for it in entries if it.tally][:MOST_PLOTTED]
+    best = [(it.label, it.tally) for it in entries if it.tally][:MOST_PLOTTED]
     if not best:
         return
     names, tallies = zip(*best, strict=True)
@@ -182,7 +199,7 @@ def _notes(entries: Sequence[Entry]) -> Iterator[Block]:
 
 def score_text(score: Score) -> str:
     value, low, high = map(_rounded, score)
-    return f"{value} ({low}\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}{high})"
+    return value + f" ({low}\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}{high})" * (low != high)
 
 
 def _rounded(score: float) -> str:

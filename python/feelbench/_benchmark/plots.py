@@ -13,7 +13,7 @@ _MARKERS = "osD^vP*X"
 
 
 def draw_scores(names: Sequence[str], scores: Sequence[Score]) -> Figure:
-    figure, panel = _ruled(list(map(_short, names)), 0.35)
+    figure, panel = _ruled(names, 0.35)
     for place, score in enumerate(scores):
         _mark(panel, [score], [place], place)
     return figure
@@ -27,14 +27,8 @@ def draw_conditions(names: Sequence[str], scores: Mapping[str, Sequence[Score]])
         marks.append(_mark(panel, own, [it + shift for it in range(len(own))], method))
     for row in range(0, len(scores), 2):
         panel.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0)
-    figure.legend(
-        marks, list(map(_short, names)), loc="outside upper center", ncols=3, frameon=False
-    )
+    figure.legend(marks, names, loc="outside upper center", ncols=2, frameon=False)
     return figure
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= 30 else name[:29] + "\N{HORIZONTAL ELLIPSIS}"
 
 
 def _ruled(rows: Sequence[str], row_in: float) -> tuple[Figure, Axes]:

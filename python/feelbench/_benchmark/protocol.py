@@ -1,7 +1,5 @@
 """What version 1 of the benchmark fixes. None of it can change."""
 
-from collections.abc import Mapping
-from types import MappingProxyType
 from typing import Any
 
 from feelbench import _native
@@ -24,7 +22,7 @@ SCENARIOS = {
 TASKS = tuple(SCENARIOS)
 
 NOMINAL = "nominal"
-_CONDITIONS: dict[str, dict[str, Any]] = {
+CONDITIONS: dict[str, dict[str, Any]] = {
     NOMINAL: {},
     "fps_20": {"fps": 20},
     "fps_30": {"fps": 30},
@@ -40,12 +38,10 @@ _CONDITIONS: dict[str, dict[str, Any]] = {
     "device_drifting": {"device": "drifting"},
     "device_stalling": {"device": "stalling"},
 }
-_TRACKS: dict[str, dict[str, tuple[float, float]]] = {
+TRACKS: dict[str, dict[str, tuple[float, float]]] = {
     NOMINAL: {},
     "varied": {"fps": (40, 120), "jitter": (0, 0.1), "latency_s": (0, 0.025)},
 }
-CONDITIONS: Mapping[str, Mapping[str, Any]] = MappingProxyType(_CONDITIONS)
-TRACKS: Mapping[str, Mapping[str, tuple[float, float]]] = MappingProxyType(_TRACKS)
 
 FRAMES = 5_000_000
 RUNS = 5
@@ -62,5 +58,5 @@ def chosen(kind: str, name: object, names: list[str]) -> str:
 
 def task_of(name: object) -> str:
     """The id of a task, from that or from its scenario's name."""
-    ids = {it.lower(): it for it in TASKS}
+    ids = {short.lower(): it for it in TASKS for short in (it, it.removeprefix("feelbench/"))}
     return ids.get(str(name).lower()) or id_of(chosen("task", name, [*SCENARIOS.values()]))

@@ -65,7 +65,9 @@ class Suite:
 
     @property
     def hash(self) -> str:
-        return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()[:16]
+        """The same whether a tool that saves it writes 1 or 1.0, and in any order of keys."""
+        plain = json.loads(json.dumps(asdict(self)), parse_int=float)
+        return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:16]
 
     def stored(self) -> dict[str, Any]:
         return {"hash": self.hash, **asdict(self)}

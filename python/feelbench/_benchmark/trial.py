@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from gymnasium.vector import AutoresetMode
 
+from feelbench import _native
 from feelbench._benchmark.aggregate import Scores
 from feelbench._benchmark.protocol import CONDITIONS, FIRST_SEED, SCENARIOS
 from feelbench._envs.vector import VectorEnv
@@ -56,7 +57,10 @@ class Trial:
         sees_dt = getattr(self.player, "observe_dt", False)
         if is_model(self.player):
             count = len(describe(SCENARIOS[self.task])["seats"][0]["observations"])
-            sees_dt = self.player.observation_space.shape == (count + 1,)
+            space = self.player.observation_space
+            # Another library's extra observation has other bounds.
+            is_dt = space.shape == (count + 1,) and space.high[-1] == _native.LARGEST_OBSERVATION
+            sees_dt = sees_dt or is_dt
         return {**CONDITIONS[self.condition], "observe_dt": bool(sees_dt)}
 
     def _table(self) -> pd.DataFrame:

@@ -34,7 +34,7 @@ def _train(parser: Parser) -> None:
     parser.add_argument("--seed", metavar="K", type=int, default=0, help="Of the first (0)")
     parser.add_repeated("--task", "TASK", "Only these (all)")
     parser.add_argument(
-        "--frames", metavar="N", type=int, default=FRAMES, help=f"For each ({FRAMES})"
+        "--frames", metavar="N", type=float, default=FRAMES, help=f"For each ({FRAMES})"
     )
     _add_running(parser)
     flags = vars(parser.parse_args(sys.argv[2:]))
@@ -55,7 +55,7 @@ def _score(parser: Parser) -> None:
     parser.add_argument("--episodes", metavar="N", type=int, help=f"In a condition ({EPISODES})")
     parser.add_argument("--name", help="Of the method (a baseline's own, or the folder's)")
     parser.add_argument("--track", metavar="|".join(TRACKS), help="That it was trained on")
-    parser.add_argument("--frames", metavar="N", type=int, help="That each training played")
+    parser.add_argument("--frames", metavar="N", type=float, help="That each training played")
     parser.add_argument("--notes", metavar="TEXT", help="The rest of the method")
     _add_running(parser)
     flags = vars(parser.parse_args(sys.argv[2:]))

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from gymnasium.vector import AutoresetMode
 
 from feelbench._core.extras import require
-from feelbench._envs.ids import scenario_of
 from feelbench._envs.vector import VectorEnv
 from feelbench._scenarios.builder import AnyScenario
 
@@ -16,16 +15,12 @@ if TYPE_CHECKING:
 
 
 def sb3_env(scenario: AnyScenario, num_envs: int = 1, **options: Any) -> "VecEnv":
-    """A Stable-Baselines3 `VecEnv` over a `VectorEnv`, whose keywords it takes, or of an id."""
+    """A Stable-Baselines3 `VecEnv` over a `VectorEnv`, whose keywords it takes."""
     require("train")
     from feelbench._envs.sb3 import Sb3Env
 
     return Sb3Env(
-        [
-            VectorEnv(
-                scenario_of(scenario), num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options
-            )
-        ]
+        [VectorEnv(scenario, num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)]
     )
 
 

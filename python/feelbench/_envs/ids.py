@@ -17,6 +17,8 @@ def id_of(scenario: str) -> str:
 
 def scenario_of(scenario: AnyScenario) -> AnyScenario:
     """The name that an id stands for. Anything else stays as it is."""
+    if not str(scenario).startswith("feelbench/"):
+        return scenario
     return next((it for it in scenarios() if id_of(it) == scenario), scenario)
 
 

@@ -34,6 +34,7 @@ class Sb3Env(VecEnv):
             len(self._worlds), first.single_observation_space, first.single_action_space
         )
         self.metadata["render_fps"] = first.metadata["render_fps"]
+        self.decision_hz = first._worlds.batch.decision_hz()
 
     def __repr__(self) -> str:
         return f"<Stable-Baselines3 VecEnv over {', '.join(map(repr, self._parts))}>"

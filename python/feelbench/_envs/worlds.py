@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from feelbench import _native
 from feelbench._core.arguments import Value, text_of
 from feelbench._core.notices import tell_about
+from feelbench._envs.ids import scenario_of
 from feelbench._episodes.paint import paint
 from feelbench._scenarios.builder import AnyScenario, InMemory, SweepBuilder
 from feelbench._scenarios.catalogue import describe
@@ -45,7 +46,7 @@ class Worlds:
     ) -> None:
         params = dict(params)
         script = params.pop("script", None)
-        self._builder = builder = SweepBuilder(scenario, None, params, script, policy)
+        self._builder = builder = SweepBuilder(scenario_of(scenario), None, params, script, policy)
         self.description = builder.description
         self.seats = [find_seat(seat, self.description["seats"]) for seat in seats]
         redraws = [_redraw_of(builder, name, values) for name, values in (redraw or {}).items()]

@@ -54,8 +54,9 @@ def is_trained(player: Player) -> TypeGuard[Policy]:
 
 
 def rate_of(player: Player) -> float:
-    """Any player can carry its own `decision_hz`."""
-    rate_hz = getattr(player, "decision_hz", None) or 0
+    """Any player can carry its own `decision_hz`. A model that has none takes its environment's."""
+    owner = player.get_env() if is_model(player) and not hasattr(player, "decision_hz") else player
+    rate_hz = getattr(owner, "decision_hz", None) or 0
     if not isinstance(rate_hz, numbers.Real) or not 0 <= float(rate_hz) <= MOST_DECISION_HZ:
         raise ValueError(
             f"a player's decision_hz must be from 0 to {MOST_DECISION_HZ}, not {rate_hz!r}"

@@ -23,6 +23,7 @@ struct GrappleParameters {
   CavePlan plan;
   HookTuning hook;
   double pump_m_s2 = 6;
+  bool swing_under = true;
   character::CharacterTuning character;
   std::shared_ptr<const Cave> own_cave;
 
@@ -38,6 +39,8 @@ struct GrappleParameters {
                {.unit = "m/s^2",
                 .max = 50,
                 .help = "The push to the side at full stick, in a swing and until the landing"});
+    schema.add("swing_under", &Self::swing_under,
+               {.help = "Whether it can pass below the lowest solid, and not have fallen"});
     schema.include(&Self::character);
   }
 
@@ -264,7 +267,7 @@ class Grapple final : public Scenario {
     metrics_.fastest_m_s = std::max(metrics_.fastest_m_s, length(now.velocity_m_s));
     // A hook in a loose rock can fall with it.
     const double rope_m = hook_.held() ? settings_.hook.range_m : 0;
-    if (now.position_m.y < rocks_.lowest_m() - kAbyssM - rope_m) {
+    if (now.position_m.y < rocks_.lowest_m() - (settings_.swing_under ? kAbyssM + rope_m : 0)) {
       metrics_.outcome = CaveOutcome::fell;
     } else if (now.position_m.x >= cave_->finish_x_m) {
       metrics_.outcome = CaveOutcome::completed;

@@ -35,9 +35,10 @@ class SteadyTrigger final : public Bot {
 class GrappleTask final : public Task {
  public:
   explicit GrappleTask(const TaskStart& start)
-      : Task(
-            start,
-            {{"chasms", kPlan.chasms}, {"difficulty", kPlan.difficulty}, {"roofed", kPlan.roofed}}),
+      : Task(start, {{"chasms", kPlan.chasms},
+                     {"difficulty", kPlan.difficulty},
+                     {"roofed", kPlan.roofed},
+                     {"swing_under", false}}),
         length_m_(robot::seeded_cave(kPlan, start.seed).finish_x_m) {}
 
  private:
@@ -63,7 +64,7 @@ ScenarioType grapple_task(const Registry& games) {
     if (unit == "m" && name != "x_m") {
       senses.push_back({name, is_of_ledge ? 40 : length_m});
     } else if (unit == "m/s") {
-      senses.push_back({name, name.starts_with("hold") ? 10.0 : 25.0});
+      senses.push_back({name, name.starts_with("hold") ? 10.0 : 40.0});
     } else if (unit != "m") {
       senses.push_back({name, unit == "N" ? 10'000.0 : 1.0});
     }

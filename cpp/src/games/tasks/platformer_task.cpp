@@ -51,7 +51,10 @@ ScenarioType platformer_task(const Registry& games) {
   std::vector<Sense> senses = {{"vx_m_s", 16}, {"vy_m_s", 30}, {"grounded"},
                                {"rolled"},     {"wall"},       {"tilt_rad", 1}};
   for (std::size_t ray = 0; ray < platformer::kCourseRays; ++ray) {
-    senses.push_back({fmt::format("ray_{}_m", ray), character::RayFan::kReachM});
+    // On Box2D, the one that points straight down slips between two slabs.
+    if (ray != platformer::kCourseRays * 3 / 4) {
+      senses.push_back({fmt::format("ray_{}_m", ray), character::RayFan::kReachM});
+    }
   }
   std::vector<Observation> more;
   for (const auto& [end, help] :

@@ -19,6 +19,7 @@ enum RunnerReading : std::uint8_t { kAirS, kEnemyX, kEnemyY, kRunnerReadings };
 
 constexpr double kMostTurnDeg = 90;
 constexpr double kViewDeg = 70;
+constexpr double kCooldownS = 0.21;  // No whole number of frames, which rounding would decide.
 constexpr double kLongestFlightS = 3;
 constexpr Vec2 kAimRoomPx{340, 340};
 
@@ -65,7 +66,8 @@ class RunnerBot final : public Bot {
 class RunnerTask final : public Task {
  public:
   explicit RunnerTask(const TaskStart& start)
-      : Task(start, {{"max_turn_deg", kMostTurnDeg}, {"view_deg", kViewDeg}}),
+      : Task(start,
+             {{"max_turn_deg", kMostTurnDeg}, {"view_deg", kViewDeg}, {"cooldown_s", kCooldownS}}),
         of_game_(start.rules->info.game->seats[0].observations.size()) {}
 
  private:
@@ -73,8 +75,9 @@ class RunnerTask final : public Task {
     return std::make_unique<RunnerBot>();
   }
 
-  void start_frame(double at_s, std::span<const double> actions) override {
+  void work_controls(const Step& step) override {
     constexpr double kHalfStrokePx = 200;
+    const std::span<const double> actions = step.seats[0].actions;
     if (actions[kSlice] == 0) {
       return;
     }
@@ -85,7 +88,7 @@ class RunnerTask final : public Task {
     for (const blade::Pointer pointer :
          {blade::Pointer{middle_px + up_px, true}, {middle_px - up_px, true}, {}}) {
       pointer.write(std::span(held).subspan(blade::kFirstPointerAction));
-      game().before_frame({at_s, seats});
+      game().before_frame({step.start_s, seats});
     }
   }
 
@@ -143,7 +146,7 @@ ScenarioType runner_task(const Registry& games) {
                                {"enemy_ahead_m", 60},
                                {"enemy_aim_x"},
                                {"enemy_aim_y"},
-                               {"cooling_s", 0.2},
+                               {"cooling_s", kCooldownS},
                                {"air_s", kLongestFlightS}});
   return task_type<RunnerTask>(
       {.name = "runner_task",

@@ -63,6 +63,8 @@ void TaskMetrics::declare(MetricSchema<TaskMetrics>& schema) {
   schema.add("outcome", &TaskMetrics::outcome,
              {.choices = {"won", "lost", "unfinished"}, .help = "How the episode ended"});
   schema.add("spare", &TaskMetrics::spare, {.help = "As in the reward"});
+  schema.add("frames", &TaskMetrics::frames,
+             {.help = "Those displayed, which a training's budget counts"});
 }
 
 Task::Task(const TaskStart& start, const std::vector<Setting>& settings, std::unique_ptr<Bot> rival)
@@ -88,7 +90,6 @@ void Task::before_frame(const FrameStart& frame) {
   if (rival_) {
     rival_->decide(*game_, frame.at_s);
   }
-  start_frame(frame.at_s, held_);
 }
 
 Step Task::in_the_game(const Step& step) const {
@@ -103,7 +104,10 @@ double Task::max_step_s(const Step& remaining) const {
   return game_->max_step_s(in_the_game(remaining));
 }
 
-void Task::before_step(const Step& step) { game_->before_step(in_the_game(step)); }
+void Task::before_step(const Step& step) {
+  work_controls(step);
+  game_->before_step(in_the_game(step));
+}
 
 void Task::after_step(const Step& step) {
   game_->after_step({step.start_s, step.dt_s, inputs_, step.script_ended});
@@ -117,7 +121,8 @@ void Task::after_frame(const Frame& frame) {
   now_s_ = frame.at_s;
   if (!finished()) {
     const auto [progress, outcome] = judge(now_s_);
-    metrics_ = {progress, outcome, outcome == TaskOutcome::won ? time_left() : 0};
+    metrics_ = {progress, outcome, outcome == TaskOutcome::won ? time_left() : 0,
+                metrics_.frames + 1};
   }
 }
 

@@ -51,6 +51,7 @@ struct TaskMetrics {
   double progress = 0;
   TaskOutcome outcome = TaskOutcome::unfinished;
   double spare = 0;
+  int frames = 0;
 
   static void declare(MetricSchema<TaskMetrics>& schema);
 };
@@ -103,8 +104,8 @@ class Task : public Scenario {
   /// The game's input, for the task's.
   [[nodiscard]] virtual SeatInput controls(const SeatInput& input) const { return input; }
 
-  /// For controls that the game reads once a frame.
-  virtual void start_frame(double /*at_s*/, std::span<const double> /*actions*/) {}
+  /// Before each step, for controls that the game does not read from that.
+  virtual void work_controls(const Step& /*step*/) {}
 
   [[nodiscard]] Step in_the_game(const Step& step) const;
   [[nodiscard]] std::size_t game_readings() const;

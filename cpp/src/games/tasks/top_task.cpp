@@ -36,22 +36,24 @@ class TopTask final : public Task {
     return make_top_bot({.plans_every_s = 0, .dodges = true});
   }
 
-  [[nodiscard]] double spin_rad_s(std::size_t seat) const {
+  [[nodiscard]] tops::BattleView view_of(std::size_t seat) const {
     game().observe(seat, of_top_);
-    return tops::BattleView::read(of_top_).spin_rad_s;
+    return tops::BattleView::read(of_top_);
   }
 
   Standing judge(double /*at_s*/) override {
     const TaskOutcome standing = game().finished() ? TaskOutcome::won : TaskOutcome::unfinished;
-    return {(spin_rad_s(0) - spin_rad_s(1)) / kFirstSpinRadS,
+    return {(view_of(0).spin_rad_s - view_of(Rival::kSeat).spin_rad_s) / kFirstSpinRadS,
             game().is_out(0) ? TaskOutcome::lost : standing};
   }
 
   void read_more(std::span<double> of_game, std::span<double> more) const override {
     const tops::BattleView view = tops::BattleView::read(of_game);
+    const tops::BattleView its = view_of(Rival::kSeat);
     const double apart_m = length(view.rival_m);
     const Vec2 way = apart_m > 0 ? view.rival_m / apart_m : Vec2{};
-    std::ranges::copy(std::array{spin_rad_s(1), apart_m, way.x, way.y,
+    std::ranges::copy(std::array{its.spin_rad_s, its.own.z_m - view.own.z_m, its.own.vz_m_s,
+                                 its.own.grounded ? 1.0 : 0.0, apart_m, way.x, way.y,
                                  dot(view.own.velocity_m_s, way), -dot(view.rival_m_s, way)},
                       more.begin());
   }
@@ -71,6 +73,9 @@ ScenarioType top_task(const Registry& games) {
        .progress_weight = kFightWeight,
        .goal = "outlasting the rival",
        .more_readings = {{"rival_spin_rad_s", "rad/s", "Spin that the rival has left"},
+                         {"rival_z_m", "m", "How far it is above this top"},
+                         {"rival_vz_m_s", "m/s", "Its speed upwards"},
+                         {"rival_grounded", "", "1 while it is on the ground"},
                          {"apart_m", "m", "Between their centres"},
                          {"way_x", "", "The direction of the rival, as a vector of length 1"},
                          {"way_y", "", "The same, up the map"},
@@ -83,13 +88,14 @@ ScenarioType top_task(const Registry& games) {
                   {"vy_m_s", 12},
                   {"vz_m_s", 10},
                   {"grounded"},
-                  {"danger_x"},
-                  {"danger_y"},
                   {"spin_rad_s", kFirstSpinRadS},
                   {"rival_x_m", 16},
                   {"rival_y_m", 16},
+                  {"rival_z_m", 4},
                   {"rival_vx_m_s", 12},
                   {"rival_vy_m_s", 12},
+                  {"rival_vz_m_s", 10},
+                  {"rival_grounded"},
                   {"rival_spin_rad_s", kFirstSpinRadS},
                   {"apart_m", 16},
                   {"way_x"},
