@@ -41,7 +41,9 @@ class TrackLayer {
     floor(8);
     const double base_m = track_.lowest_m - kDepthM;
     for (const auto& [from_m, to_m] : track_.ground_m) {
-      const double foot_m = plan.slab_m > 0 ? lowest_beside(from_m, to_m) - plan.slab_m : base_m;
+      const double foot_m = plan.slab_m > 0
+                                ? lowest_beside(from_m, to_m) - std::max(kThinnestM, plan.slab_m)
+                                : base_m;
       track_.pieces.push_back({column(from_m, to_m, foot_m)});
     }
     track_.lowest_m = base_m;
@@ -51,6 +53,7 @@ class TrackLayer {
 
  private:
   static constexpr double kDepthM = 3;
+  static constexpr double kThinnestM = 0.05;
   static constexpr double kFullJumpS = 0.45;
 
   [[nodiscard]] double harder(double easiest, double hardest) const {
