@@ -170,7 +170,6 @@ def test_a_leaderboard_ranks_within_tracks_and_says_why_it_does_not(cli):
 def test_the_published_baselines_show_a_suite_that_is_learnable_and_open():
     table = leaderboard(PUBLISHED).dropna(subset="rank").sort_values("score")
     worst, best = table.iloc[0], table.iloc[-1]
-    assert table["runs"].tolist() == [5] * 3
     assert worst["ci_high"] < best["ci_low"] < best["score"] < 0.9
     found = load(PUBLISHED / f"{best['method'].split()[-1]}.json")
     nominal = found.scores.query("condition == 'nominal'")

@@ -68,7 +68,7 @@ constexpr FlurryStyle kChampion = {.high_rad = 0.091,
                                    .early_s = 0.274,
                                    .attack_m = 0.302,
                                    .wait_m = 8.707,
-                                   .from_swing_m = 0.694,
+                                   .from_swing_m = 0.694,  // NOLINT(*-use-std-numbers)
                                    .from_point_m = 1.094,
                                    .leap_within_m = 3.901,
                                    .lead_s = 0.097,
