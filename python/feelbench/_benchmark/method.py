@@ -21,11 +21,13 @@ class Method:
     """How the players were made. feelbench takes it on trust."""
 
     name: str
+    """As a leaderboard shows it."""
     track: str | None = None
     """One of `TRACKS`, or None if the players were not trained on either."""
     frames: int | None = None
     """That each training played."""
     notes: str = ""
+    """The rest: the learner, its settings and where its code is."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not 0 < len(self.name.strip()) <= MOST_NAME_LETTERS:
