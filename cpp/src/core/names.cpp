@@ -113,7 +113,10 @@ BadInput unknown_name(std::string_view kind, std::string_view name,
 
 std::size_t find_name(std::string_view kind, std::string_view name,
                       std::span<const std::string> names) {
-  const auto found = std::ranges::find(names, lowercase(trimmed(name)), lowercase);
+  const std::string word = lowercase(trimmed(name));
+  const auto found = std::ranges::find_if(names, [&](const std::string& it) {
+    return it.size() == word.size() && lowercase(it) == word;
+  });
   if (found == names.end()) {
     throw unknown_name(kind, name, names);
   }
