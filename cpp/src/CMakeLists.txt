@@ -36,7 +36,8 @@ feelbench_layer(physics ABOVE level
           bullet/broad_phase.cpp bullet/bullet_backend.cpp bullet/bullet_ray_targets.cpp
           bullet/bullet_world3d.cpp bullet/impact_guard.cpp bullet/light_dispatcher.cpp
           bullet/planar_body.cpp bullet/planar_dynamics.cpp bullet/planar_hinge.cpp
-          bullet/planar_ray.cpp bullet/solver.cpp
+          bullet/planar_motion.cpp bullet/planar_ray.cpp bullet/planar_solving.cpp
+          bullet/solver.cpp
   USES box2d::box2d Bullet::dynamics)
 # Each engine's headers stay in its own files.
 feelbench_batch_by_folder(feelbench_physics)

@@ -48,6 +48,7 @@ class PlanarDynamics final : public btDiscreteDynamicsWorld {
   void set_material(PlanarBody& body, const BodyDef& def) const;
   [[nodiscard]] bool is_unconstrained() const;
   void mend_contacts();
+  static btScalar bouncier_of(const btPersistentManifold& manifold);
   void match_restitution(btPersistentManifold& manifold) const;
 
   /// Whether a body could pass through something on this path unless it is swept.
