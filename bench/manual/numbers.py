@@ -1,6 +1,6 @@
-"""Reading results/speed/, and writing its numbers."""
+"""Reading results/speed/, and writing its numbers and tables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from checkout import read_results
@@ -51,3 +51,20 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [f"| {' | '.join(row)} |" for row in cells]
     lines.insert(1, "|---" * len(header) + "|")
     return "\n".join(lines)
+
+
+def engine_row(label: str, show: Callable[[Any], str], *where: str) -> list[str]:
+    return [label, *map(show, by_engine(*where))]
+
+
+def ratio_row(label: str, name: str, pair: str) -> list[str]:
+    return engine_row(label, ratio, name, "{}", "ratio_quartiles", pair)
+
+
+def engine_table(subject: str, *rows: list[str]) -> str:
+    return table([subject, *ENGINE_TITLES.values()], rows)
+
+
+def measured_on(name: str, text: str) -> str:
+    version, machine = report(name)["versions"]["feelbench"], report(name)["machine"]
+    return f"{text}\n\nMeasured with feelbench {version}, on {machine}."
