@@ -42,7 +42,7 @@ class BipedTask final : public Task {
     return {of_game_, {}};
   }
 
-  Standing judge(double /*at_s*/) override {
+  Standing judge() override {
     constexpr double kGoalM = 25;
     std::array<double, 3> totals{};
     game().score(0, totals);

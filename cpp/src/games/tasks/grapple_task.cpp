@@ -48,7 +48,7 @@ class GrappleTask final : public Task {
     return std::make_unique<SteadyTrigger>(game().default_bot(0));
   }
 
-  Standing judge(double /*at_s*/) override { return standing_on_a_course(length_m_); }
+  Standing judge() override { return standing_on_a_course(length_m_); }
 
   double length_m_;
 };

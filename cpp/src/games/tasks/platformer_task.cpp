@@ -25,9 +25,7 @@ class PlatformerTask final : public Task {
  private:
   static constexpr platformer::TrackPlan kPlan{.obstacles = 10, .difficulty = 1, .slab_m = 0.5};
 
-  Standing judge(double /*at_s*/) override {
-    return standing_on_a_course(track_.finish_x_m.value_or(0));
-  }
+  Standing judge() override { return standing_on_a_course(track_.finish_x_m.value_or(0)); }
 
   /// From the ground, the rays show a gap only a stride before its edge.
   void read_more(std::span<double> of_game, std::span<double> more) const override {

@@ -24,6 +24,7 @@ constexpr double kLongestFlightS = 3;
 constexpr Vec2 kAimRoomPx{340, 340};
 
 /// Keeps to the middle, slices what is ahead, jumps at the edge and turns gravity at the crest.
+/// It is frozen with the task, so it shares no code with the game's pilot, which may change.
 class RunnerBot final : public Bot {
  public:
   void act(double at_s, std::span<const double> readings, std::span<double> actions) override {
@@ -92,20 +93,19 @@ class RunnerTask final : public Task {
     }
   }
 
-  Standing judge(double at_s) override {
+  Standing judge() override {
     constexpr double kGoalM = 750;
-    now_s_ = at_s;
     game().observe(0, of_game_);
     if (RunnerView::read(of_game_).on_platform && !game().finished()) {
       std::array<double, 3> totals{};
       game().score(0, totals);
       stood_m_ = totals[0];
-      stood_s_ = at_s;
+      stood_s_ = now_s();
     }
     if (stood_m_ >= kGoalM) {
       return {1, TaskOutcome::won};
     }
-    const bool has_lost = game().finished() || at_s - stood_s_ > kLongestFlightS;
+    const bool has_lost = game().finished() || now_s() - stood_s_ > kLongestFlightS;
     return {stood_m_ / kGoalM, has_lost ? TaskOutcome::lost : TaskOutcome::unfinished};
   }
 
@@ -113,14 +113,13 @@ class RunnerTask final : public Task {
     const RunnerView view = RunnerView::read(of_game);
     const std::optional<Disc> enemy =
         view.sees_enemy ? camera_.disc_of({view.enemy_m - RunnerView::kEyeM}) : std::nullopt;
-    more[kAirS] = now_s_ - stood_s_;
+    more[kAirS] = now_s() - stood_s_;
     more[kEnemyX] = enemy.value_or(Disc{}).centre_px.x / kAimRoomPx.x;
     more[kEnemyY] = enemy.value_or(Disc{}).centre_px.y / kAimRoomPx.y;
   }
 
   Camera camera_ = Camera::with_view(radians(kViewDeg), Camera().near_m);
   std::vector<double> of_game_;
-  double now_s_ = 0;
   double stood_m_ = 0;
   double stood_s_ = 0;
 };

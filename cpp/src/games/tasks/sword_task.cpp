@@ -41,7 +41,7 @@ class SwordTask final : public Task {
  private:
   [[nodiscard]] std::unique_ptr<Bot> own_bot() const override { return make_sword_bot(seed_); }
 
-  Standing judge(double /*at_s*/) override {
+  Standing judge() override {
     std::array<double, 3> totals{};
     game().score(0, totals);
     const auto [dealt, taken, lead] = totals;

@@ -73,9 +73,8 @@ Task::Task(const TaskStart& start, const std::vector<Setting>& settings, std::un
       held_(rules_->info.actions.size()),
       inputs_(rules_->info.game->seats.size()),
       readings_(rules_->senses.readings()) {
-  if (inputs_.size() > Rival::kSeat) {
-    rival_.emplace(rules_->info.game->seats[Rival::kSeat],
-                   rival ? std::move(rival) : game_->default_bot(Rival::kSeat));
+  if (rival) {
+    rival_.emplace(rules_->info.game->seats[Rival::kSeat], std::move(rival));
   }
 }
 
@@ -120,7 +119,7 @@ void Task::after_frame(const Frame& frame) {
   game_->after_frame(frame);
   now_s_ = frame.at_s;
   if (!finished()) {
-    const auto [progress, outcome] = judge(now_s_);
+    const auto [progress, outcome] = judge();
     metrics_ = {progress, outcome, outcome == TaskOutcome::won ? time_left() : 0,
                 metrics_.frames + 1};
   }

@@ -81,19 +81,21 @@ class Task : public Scenario {
   [[nodiscard]] const TaskMetrics& measure() const { return metrics_; }
 
  protected:
-  /// The settings are those of the game's own parameters that differ from their defaults. In a
-  /// game with a second seat, that has the game's own bot unless a `rival` is given.
+  /// The settings are those of the game's own parameters that differ from their defaults. A
+  /// game with a second seat needs a `rival`.
   Task(const TaskStart& start, const std::vector<Setting>& settings,
        std::unique_ptr<Bot> rival = nullptr);
 
   [[nodiscard]] Scenario& game() const { return *game_; }
+  /// When the last frame ended.
+  [[nodiscard]] double now_s() const { return now_s_; }
 
   /// For a game that scores the distance run, a finish and a fall.
   [[nodiscard]] Standing standing_on_a_course(double length_m) const;
 
  private:
   /// Asked after every frame, until it is decided.
-  virtual Standing judge(double at_s) = 0;
+  virtual Standing judge() = 0;
 
   /// It gets all the readings. Without one, the game's bot plays on the game's.
   [[nodiscard]] virtual std::unique_ptr<Bot> own_bot() const { return nullptr; }

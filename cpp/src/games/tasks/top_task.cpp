@@ -41,7 +41,7 @@ class TopTask final : public Task {
     return tops::BattleView::read(of_top_);
   }
 
-  Standing judge(double /*at_s*/) override {
+  Standing judge() override {
     const TaskOutcome standing = game().finished() ? TaskOutcome::won : TaskOutcome::unfinished;
     return {(view_of(0).spin_rad_s - view_of(Rival::kSeat).spin_rad_s) / kFirstSpinRadS,
             game().is_out(0) ? TaskOutcome::lost : standing};
