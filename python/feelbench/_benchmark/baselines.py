@@ -22,11 +22,13 @@ from feelbench._learning.recipe import Recipe
 from feelbench._learning.train import learn_each
 from feelbench._scenarios.policy import Policy
 
+_NOMINAL_FPS = 60
 _PPO: dict[str, Any] = {"learning_rate": 0.001, "n_envs": 64, "n_steps": 64, "gamma": 0.995}
 
 
 @dataclass(frozen=True)
-class _Baseline:
+class Baseline:
+    name: str
     track: str
     notes: str
     decision_hz: float = 0
@@ -35,10 +37,8 @@ class _Baseline:
     def steps_in(self, frames: int) -> int:
         """The whole updates that fit. The worlds' frame rates are spread evenly over the range."""
         each = _PPO["n_envs"] * _PPO["n_steps"]
-        if self.decision_hz:
-            each_frames = each * statistics.mean(TRACKS[self.track]["fps"]) / self.decision_hz
-        else:
-            each_frames = each
+        fps = statistics.mean(TRACKS[self.track].get("fps", [_NOMINAL_FPS]))
+        each_frames = each * fps / self.decision_hz if self.decision_hz else each
         if not frames >= each_frames:
             raise ValueError(
                 f"frames must be at least one update's {each_frames:.0f}, not {frames}"
@@ -55,16 +55,41 @@ class _Baseline:
             hyperparameters={**_PPO, **self.hyperparameters},
         )
 
+    def train(
+        self,
+        folder: Path,
+        *,
+        seeds: int,
+        seed: int = 0,
+        tasks: Sequence[str] = TASKS,
+        frames: int = FRAMES,
+        threads: int | None = None,
+        executor: Any = None,
+        resume: bool = False,
+    ) -> dict[str, list[Policy]]:
+        recipes = {it: replace(self.recipe(it, frames), seed=seed, seeds=seeds) for it in tasks}
+        for recipe in recipes.values():
+            recipe.plan(threads).first_policies([])  # It refuses bad numbers before a file is made.
+        _open(folder, Method(f"PPO, {self.name}", self.track, frames, self.notes), resume)
+        return {
+            task: learn_each(recipe, folder / SCENARIOS[task], threads, executor)
+            for task, recipe in recipes.items()
+        }
+
 
 BASELINES = {
-    "plain": _Baseline(NOMINAL, "PPO on the nominal clock, deciding at every frame"),
-    "redrawn": _Baseline("varied", "PPO with the clock redrawn, deciding at every frame"),
-    "timed": _Baseline(
-        "varied",
-        "PPO with the clock redrawn, deciding at 15 Hz, with a discount per second",
-        decision_hz=15,
-        hyperparameters={"gamma_per_s": 0.74},  # The others' discount, at 60 fps.
-    ),
+    it.name: it
+    for it in (
+        Baseline("plain", NOMINAL, "PPO on the nominal clock, deciding at every frame"),
+        Baseline("redrawn", "varied", "PPO with the clock redrawn, deciding at every frame"),
+        Baseline(
+            "timed",
+            "varied",
+            "PPO with the clock redrawn, deciding at 15 Hz, with a discount per second",
+            decision_hz=15,
+            hyperparameters={"gamma_per_s": 0.74},  # The others' discount, at 60 fps.
+        ),
+    )
 }
 
 
@@ -94,20 +119,16 @@ def train(
         executor: A `concurrent.futures` executor or a Dask client, to train a task's seeds on.
         resume: Goes on from the checkpoints in `out`. It can also add seeds or tasks.
     """
-    name, folder = chosen("baseline", baseline, [*BASELINES]), Path(out)
-    found = BASELINES[name]
-    method = Method(f"PPO, {name}", found.track, frames, found.notes)
-    recipes = {
-        it: replace(found.recipe(it, frames), seed=seed, seeds=seeds)
-        for it in map(task_of, [tasks] if isinstance(tasks, str) else tasks)
-    }
-    for recipe in recipes.values():
-        recipe.plan(threads).first_policies([])  # It refuses bad numbers before anything is made.
-    _open(folder, method, resume)
-    return {
-        task: learn_each(recipe, folder / SCENARIOS[task], threads, executor)
-        for task, recipe in recipes.items()
-    }
+    return BASELINES[chosen("baseline", baseline, [*BASELINES])].train(
+        Path(out),
+        seeds=seeds,
+        seed=seed,
+        tasks=[task_of(it) for it in ([tasks] if isinstance(tasks, str) else tasks)],
+        frames=frames,
+        threads=threads,
+        executor=executor,
+        resume=resume,
+    )
 
 
 def _open(folder: Path, method: Method, resume: bool) -> None:
