@@ -6,6 +6,7 @@ from typing import Any
 
 import feelbench as fb
 from checkout import ROOT
+from feelbench._scenarios.catalogue import is_task
 from manual.numbers import table
 
 FOLDER = ROOT / "docs" / "reference" / "scenarios"
@@ -109,7 +110,7 @@ def _rewards() -> str:
     rows = [
         [f"`{name}`" * (index == 0), f"`{it['name']}`", f"{it['weight']:g}", it["help"]]
         for name in fb.scenarios()
-        if not name.endswith("_task")
+        if not is_task(name)
         for seat in fb.describe(name)["seats"][:1]
         for index, it in enumerate(seat["rewards"])
     ]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import feelbench as fb
 from checkout import PROGRAM
+from feelbench._scenarios.catalogue import is_task
 
 MOMENTS = {
     "jump": "--set stick=1",
@@ -34,7 +35,7 @@ def photograph(folder: Path) -> None:
     screenshot(
         folder / "viewer.png", "jump --set stick=1 --set jitter=0.2 --ghost fps=15 --at 0.75"
     )
-    for name in (it for it in fb.scenarios() if not it.endswith("_task")):
+    for name in (it for it in fb.scenarios() if not is_task(it)):
         words = f"{name} {MOMENTS.get(name, '')} --size 640x360 --no-panels"
         screenshot(folder / f"view_{name}.png", words)
     match = fb.run("sword_match", left="blocker", rounds_to_win=1)

@@ -7,6 +7,7 @@ import numpy as np
 
 import feelbench as fb
 from checkout import BUILD, write_results
+from feelbench._scenarios.catalogue import is_task
 
 ROUNDS = 5
 
@@ -23,7 +24,7 @@ def main() -> None:
     scenarios = {
         name: {layout: frames_ms(BUILD, name, layout) for layout in ("panels", "scene")}
         for name in fb.scenarios()
-        if not name.endswith("_task")
+        if not is_task(name)
     }
     write_results("speed/viewer", {"scenarios": scenarios})
 

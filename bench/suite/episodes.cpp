@@ -106,7 +106,7 @@ class WrittenSweep final : public Work {
 void add_scenarios(const Registry& registry, std::vector<Workload>& workloads) {
   constexpr std::int64_t kSeeds = 4;
   for (const auto& type : registry.types()) {
-    if (type->has_scaled_observations) {
+    if (type->family == "task") {
       continue;  // A task's work is its game's.
     }
     for (const std::string& engine : engine_names()) {

@@ -260,6 +260,7 @@ void bind_plans(py::module_& module) {
     std::transform(hashes.data(), hashes.data() + hashes.size(), texts.begin(), hash_text);
     return texts;
   });
+  module.def("check_threads", [](const Value& threads) { threads_of(threads); });
   py::class_<BoundPlan>(module, "Plan")
       .def(py::init([](const SweepBuilder& builder, const std::optional<Value>& threads) {
              const Interruptible interruptible;

@@ -154,6 +154,7 @@ def junit_of(suites: list[tuple[bytes, float, list[tuple[bool, bytes, bytes]]]],
     """From each suite's name and seconds, and whether each case passed, its name and its text."""
 
 def hash_texts(hashes: NDArray[np.uint64], /) -> list[str]: ...
+def check_threads(threads: _Value, /) -> None: ...
 
 class PlayerLog:
     """Notes what a builder's players do."""

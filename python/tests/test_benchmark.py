@@ -16,6 +16,7 @@ from checkout import RESULTS, ROOT
 from feelbench._benchmark import trial
 from feelbench._benchmark.protocol import FIRST_SEED
 from feelbench._benchmark.suite import current_suite
+from feelbench._core.output import claimed
 from feelbench.benchmark import CONDITIONS, TASKS, Method, evaluate, load, train
 
 POLICIES = RESULTS / "benchmark" / "policies"
@@ -185,6 +186,20 @@ def test_scoring_again_replaces_a_result_only_once_it_is_whole_and_a_random_play
     assert Path("a.json").read_bytes() == before
     calls.append(0)
     assert len(evaluate({RUNNER: tiring}, 1, out="a.json", resume=True).episodes) == 14
+
+
+def test_a_result_that_cannot_be_replaced_is_refused_before_it_is_scored_again():
+    calls = []
+
+    def counted(seen):
+        calls.append(seen)
+        return still(seen)
+
+    evaluate({RUNNER: counted}, 1, out="a.json")
+    whole = len(calls)
+    with claimed("a.json"), pytest.raises(ValueError, match=r"a\.json"):
+        evaluate({RUNNER: counted}, 1, out="a.json")
+    assert len(calls) - whole < whole / 4
 
 
 def killed_once(program, words, has_begun):

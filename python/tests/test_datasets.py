@@ -73,12 +73,15 @@ def test_each_world_of_a_vector_environment_has_its_own_bot():
     assert info["state_hash"][ended].tolist() == expected["state_hash"][ended].tolist()
 
 
-def test_a_minari_dataset_loads_back_and_replays_in_its_environment(monkeypatch, tmp_path):
+@pytest.mark.parametrize("scenario", ["jump", "platformer_task"])
+def test_a_minari_dataset_loads_back_and_replays_in_its_environment(
+    monkeypatch, tmp_path, scenario
+):
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
     params = {"decision_hz": 20, "duration_s": 3, "observe_dt": True, "engine": "bullet"}
-    fb.sweep("jump", params=params, seeds=3, first_seed=7, trace="decisions", out="a.parquet")
-    fb.to_minari(fb.load_results("a.parquet"), "jump/bot-v0", description="Jumps")
-    dataset = minari.load_dataset("jump/bot-v0")
+    fb.sweep(scenario, params=params, seeds=3, first_seed=7, trace="decisions", out="a.parquet")
+    fb.to_minari(fb.load_results("a.parquet"), "own/bot-v0", description="Played")
+    dataset = minari.load_dataset("own/bot-v0")
     env = dataset.recover_environment()
     assert (dataset.total_episodes, dataset.observation_space) == (3, env.observation_space)
     for seed, episode in enumerate(dataset, start=7):

@@ -1,16 +1,17 @@
 """Sorts the players that a user gives into tasks and training runs."""
 
 import contextlib
-import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from feelbench._benchmark.method import METHOD_FILE, Method, read_method
+from feelbench._benchmark.method import METHOD_FILE, MOST_NAME_LETTERS, Method, read_method
 from feelbench._benchmark.protocol import SCENARIOS, TASKS, chosen, task_of
 from feelbench._benchmark.result_file import MOST_RUNS
 from feelbench._learning.recipe import FILE as TRAINING_FILE
 from feelbench._scenarios.players import (
+    BOT,
+    RANDOM_INPUT,
     Player,
     is_model,
     is_path,
@@ -19,9 +20,9 @@ from feelbench._scenarios.players import (
     normaliser_of,
     rate_of,
 )
-from feelbench._scenarios.policy import Policy, load_policy
+from feelbench._scenarios.policy import Policy, hash_of, load_policy, policy_hash
 
-_BUILT_IN = ["bot", "idle", "random_input"]
+_BUILT_IN = [BOT, "idle", RANDOM_INPUT]
 
 
 def players_by_task(players: Any) -> dict[str, list[Player]]:
@@ -93,20 +94,21 @@ def method_of(players: Any, by_task: Mapping[str, list[Player]]) -> Method:
     one = players[0] if isinstance(players, list | tuple) and len(players) == 1 else players
     if not is_path(one):
         first = next(iter(by_task.values()))[0]
-        return Method("trained policies" if is_trained(first) else name_of(first)[:100])
-    file = Path(one) / METHOD_FILE
-    return read_method(file) if file.exists() else Method(Path(one).resolve().name[:100])
+        name = "trained policies" if is_trained(first) else name_of(first)
+    elif (file := Path(one) / METHOD_FILE).exists():
+        return read_method(file)
+    else:
+        name = Path(one).resolve().name
+    return Method(name[:MOST_NAME_LETTERS])
 
 
 def weights_hash(player: Player) -> str | None:
     """None for a player whose weights cannot be seen."""
     if is_trained(player):
-        arrays = [player.arrays[it] for it in sorted(player.arrays)]
-    elif is_model(player):
-        arrays = [it.cpu().numpy() for it in player.policy.state_dict().values()]
-        scaling = getattr(normaliser_of(player), "obs_rms", None)
-        arrays += [] if scaling is None else [scaling.mean, scaling.var]
-    else:
+        return policy_hash(player)
+    if not is_model(player):
         return None
-    rate = str(rate_of(player) or "").encode()
-    return hashlib.sha256(b"".join(it.tobytes() for it in arrays) + rate).hexdigest()[:16]
+    arrays = [it.cpu().numpy() for it in player.policy.state_dict().values()]
+    scaling = getattr(normaliser_of(player), "obs_rms", None)
+    arrays += [] if scaling is None else [scaling.mean, scaling.var]
+    return hash_of(arrays, rate_of(player))

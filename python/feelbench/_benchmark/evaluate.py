@@ -18,15 +18,14 @@ from feelbench._benchmark.aggregate import Scores
 from feelbench._benchmark.entrants import method_of, players_by_task, weights_hash
 from feelbench._benchmark.evaluation import Evaluation, Record, Run
 from feelbench._benchmark.method import Method
-from feelbench._benchmark.protocol import CONDITIONS, EPISODES, NOMINAL, SCENARIOS, TASKS
+from feelbench._benchmark.protocol import CONDITIONS, EPISODES, NOMINAL
 from feelbench._benchmark.result_file import MOST_EPISODES, bytes_of, read_record
 from feelbench._benchmark.suite import current_suite
 from feelbench._benchmark.trial import Trial, play_remotely
 from feelbench._core.arguments import StrPath, value_of
 from feelbench._core.engines import versions
-from feelbench._core.output import write_file
+from feelbench._core.output import output, write_file
 from feelbench._remote.sending import MOST_CHUNKS_IN_FLIGHT, as_executor
-from feelbench._scenarios.builder import SweepBuilder
 from feelbench._scenarios.players import Player, name_of
 
 _SAVE_EVERY_S = 2
@@ -62,7 +61,7 @@ def evaluate(
     if resume and out is None:
         raise ValueError("resume needs a result file, as out")
     if threads is not None:
-        _native.Plan(SweepBuilder(SCENARIOS[TASKS[0]]), value_of(threads))  # Only to check it.
+        _native.check_threads(value_of(threads))
     executor = None if executor is None else as_executor(executor)
     entrants = players_by_task(players)
     if not isinstance(method, Method):
@@ -82,9 +81,12 @@ def evaluate(
         for condition in CONDITIONS
         if condition not in record.runs[task][run].returns
     ]
-    _play(trials, record, executor, None if is_replacing else out)
     if out is not None and is_replacing:
-        write_file(out, bytes_of(record))
+        with output(out) as replacement:
+            _play(trials, record, executor, None)
+            replacement.write(bytes_of(record))
+    else:
+        _play(trials, record, executor, out)
     return Evaluation(record)
 
 

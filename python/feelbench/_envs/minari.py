@@ -16,7 +16,7 @@ from feelbench._core.extras import require
 from feelbench._envs.env import Env
 from feelbench._envs.ids import id_of
 from feelbench._envs.worlds import observation_space_of
-from feelbench._scenarios.catalogue import scenarios
+from feelbench._scenarios.catalogue import is_task, scenarios
 
 if TYPE_CHECKING:
     from minari import MinariDataset
@@ -39,6 +39,7 @@ def to_minari(decisions: pd.DataFrame, dataset_id: str, **about: Any) -> "Minari
     later = names[names.index("next_dt_s") + 1 :]
     before = names[names.index("dt_s") + 1 : names.index("reward")]
     seen, actions = before[: len(later)], before[len(later) :]
+    scaled = len(seen) * ("code" not in decisions.attrs and is_task(decisions.attrs["scenario"]))
     if decisions.attrs["observes_dt"]:
         seen, later = [*seen, "dt_s"], [*later, "next_dt_s"]
     episodes = [_episode(it, seen, actions, later) for _, it in decisions.groupby("row")]
@@ -51,7 +52,7 @@ def to_minari(decisions: pd.DataFrame, dataset_id: str, **about: Any) -> "Minari
             dataset_id,
             episodes,
             action_space=spaces.Box(-1, 1, (len(actions),), np.float32),
-            observation_space=observation_space_of(len(seen)),
+            observation_space=observation_space_of(len(seen), scaled),
             **{
                 "env": spec if spec and _replays(spec, episodes[0], first) else None,
                 "data_format": "hdf5",

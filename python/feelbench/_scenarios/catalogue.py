@@ -14,3 +14,8 @@ def scenarios() -> list[str]:
 def describe(scenario: AnyScenario, /) -> dict[str, Any]:
     """A scenario's `parameters`, `metrics`, `presets` and `seats`, as `describe --json` prints."""
     return SweepBuilder(scenario).description
+
+
+def is_task(name: str) -> bool:
+    """Whether it is one of the benchmark's, whose observations all lie within 1."""
+    return name in scenarios() and describe(name)["family"] == "task"

@@ -5,7 +5,7 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -64,9 +64,7 @@ class Policy:
 
     def __repr__(self) -> str:
         """Names it by its content, in a table's metadata too."""
-        digest = hashlib.sha256(b"".join(self.arrays[k].tobytes() for k in sorted(self.arrays)))
-        digest.update(str(self.decision_hz or "").encode())
-        return f"<{self.about['scenario']} policy h{digest.hexdigest()[:16]}>"
+        return f"<{self.about['scenario']} policy h{policy_hash(self)}>"
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a `.npz` file for `load_policy`. Any earlier one stays until this is whole."""
@@ -109,3 +107,12 @@ def load_policy(path: str | os.PathLike[str]) -> Policy:
     ) as error:
         raise ValueError(f"'{file}' cannot be read as a feelbench policy: {error}") from None
     return policy
+
+
+def policy_hash(policy: Policy) -> str:
+    return hash_of([policy.arrays[it] for it in sorted(policy.arrays)], policy.decision_hz)
+
+
+def hash_of(weights: Iterable[NDArray[Any]], decision_hz: float) -> str:
+    content = b"".join(it.tobytes() for it in weights) + str(decision_hz or "").encode()
+    return hashlib.sha256(content).hexdigest()[:16]
