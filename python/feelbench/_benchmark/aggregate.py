@@ -11,9 +11,14 @@ DRAWS = 2000
 
 
 def interquartile_mean(scores: Scores) -> Scores:
-    """Along the last axis, less the lowest and the highest quarter, each rounded down."""
+    """Along the last axis, less the lowest and the highest quarter.
+
+    A score that a quartile cuts counts in part. Rounding the cut would trim one condition's few
+    scores less than all conditions' many, and the two means could not be compared.
+    """
     count = scores.shape[-1]
-    middle: Scores = np.sort(scores)[..., count // 4 : count - count // 4].mean(axis=-1)
+    weights = np.diff(np.linspace(0, 1, count + 1).clip(0.25, 0.75)) * 2
+    middle: Scores = (np.sort(scores) * weights).sum(axis=-1)
     return middle
 
 
