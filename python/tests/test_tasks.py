@@ -9,7 +9,7 @@ from gymnasium.wrappers import TimeAwareObservation
 
 import feelbench as fb
 from checkout import RESULTS
-from feelbench._benchmark.protocol import FIRST_SEED, SCENARIOS
+from feelbench._benchmark.protocol import EPISODES, FIRST_SEED, SCENARIOS
 from feelbench._benchmark.suite import current_suite
 from feelbench._benchmark.trial import play_together
 from feelbench._core.statistics import estimate
@@ -45,30 +45,34 @@ def test_the_suite_is_that_of_the_first_stored_result():
 
 
 def has_moved(stored, found):
-    """Past a 99.9% interval, and past rounding. Falls widen the mean's, but not the median's."""
+    """Past the stored mean's 95% interval, by more than another machine's rounding could explain.
+
+    That can reroll an episode, so the change must also pass its own 99.9% interval. Falls widen the
+    mean's, but not the median's.
+    """
+    changes = found - stored
+    by_mean = abs(changes.mean()) - max(1.96 * stored.sem(), 3.3 * changes.sem())
     errors = [
         1.25 * np.ptp(it.quantile([0.1, 0.9])) / 2.56 / len(it) ** 0.5 for it in (stored, found)
     ]
-    by_mean = abs(stored.mean() - found.mean()) - 3.3 * np.hypot(stored.sem(), found.sem())
     return max(by_mean, abs(stored.median() - found.median()) - 3.3 * np.hypot(*errors)) > 0.005
 
 
 def stored_returns(file, task, condition):
     rows = fb.benchmark.load(STORED / file).episodes
-    return rows[(rows["task"] == task) & (rows["condition"] == condition)]["return"]
+    returns = rows[(rows["task"] == task) & (rows["condition"] == condition)]["return"]
+    return returns.reset_index(drop=True)
 
 
 @every_task
 def test_its_returns_stay_within_the_intervals_of_the_stored_ones(task):
-    players = {
-        "benchmark_v1.json": "bot",
-        "benchmark_v1_policies.json": POLICIES / f"{SCENARIOS[task]}.npz",
-    }
-    for file, player in players.items():
+    policy = fb.load_policy(POLICIES / f"{SCENARIOS[task]}.npz")
+    for file, player in {"benchmark_v1.json": "bot", "benchmark_v1_policies.json": policy}.items():
+        assert fb.benchmark.load(STORED / file)._record.runs[task][0].player == str(player)
         for condition in ("nominal", "bullet_30_jitter", "latency_50"):
             params = fb.benchmark.CONDITIONS[condition]
-            stored = stored_returns(file, task, condition)[:24]
-            found = episodes(task, player, 24, FIRST_SEED, **params)["return"]
+            stored = stored_returns(file, task, condition)
+            found = episodes(task, player, EPISODES, FIRST_SEED, **params)["return"]
             assert not has_moved(stored, found), f"{player} in {condition}: this needs a new suite"
 
 
@@ -82,8 +86,16 @@ def test_the_devices_give_the_frames_that_they_were_frozen_with():
 
 def test_that_guard_notices_a_task_that_has_changed():
     task = "feelbench/BipedTask-v0"
-    coarser = episodes(task, "bot", 24, FIRST_SEED, solver_iterations=2)["return"]
-    assert has_moved(stored_returns("benchmark_v1.json", task, "nominal")[:24], coarser)
+    coarser = episodes(task, "bot", EPISODES, FIRST_SEED, solver_iterations=2)["return"]
+    assert has_moved(stored_returns("benchmark_v1.json", task, "nominal"), coarser)
+    noisiest = stored_returns("benchmark_v1.json", "feelbench/TopTask-v0", "nominal")
+    assert has_moved(noisiest, noisiest * 0.85)
+
+
+@every_task
+def test_that_guard_allows_for_another_machines_rounding(task):
+    nudged = episodes(task, "bot", EPISODES, FIRST_SEED, fps=60.00001)["return"]
+    assert not has_moved(stored_returns("benchmark_v1.json", task, "nominal"), nudged)
 
 
 @every_task
