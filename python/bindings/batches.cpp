@@ -202,8 +202,6 @@ void bind_batches(py::module_& module) {
              const Plan& plan = self.batch().plan();
              return NewerConditions::of(plan.type(), plan.values(0)).players.decision_hz;
            })
-      .def("is_scaled",
-           [](Self self) { return self.batch().plan().type().has_scaled_observations; })
       .def("observes_dt", [](Self self) { return self.batch().observes_dt(); })
       .def("dt_s",
            [](Self self, std::int64_t world) { return self.batch().transitions().dt_s.at(world); })

@@ -64,9 +64,6 @@ struct ScenarioType : ScenarioInfo {
   std::shared_ptr<const ScenarioCode> code;
 
   SolverWork solver_work = SolverWork::joints;
-
-  /// Whether every observation lies from -1 to 1, which an environment's space then says.
-  bool has_scaled_observations = false;
 };
 
 /// The type of a Scenario subclass, which provides:

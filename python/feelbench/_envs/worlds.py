@@ -132,7 +132,7 @@ class Worlds:
         return names_in(seat, "observations") + ["dt_s"] * self.batch.observes_dt()
 
     def observation_space(self, seat: dict[str, Any]) -> spaces.Space[Any]:
-        scaled = len(seat["observations"]) * self.batch.is_scaled()
+        scaled = len(seat["observations"]) * (self.description["family"] == "task")
         return observation_space_of(len(self.observation_names(seat)), scaled)
 
     def set_later_options(self, world: int, options: Mapping[str, Any]) -> None:

@@ -184,7 +184,6 @@ ScenarioType task_type(TaskInfo info, std::unique_ptr<Task> (*make)(const TaskSt
     outputs.read(static_cast<const Task&>(scenario).measure(), values);
   };
   type.solver_work = rules->info.game->solver_work;
-  type.has_scaled_observations = true;
   return type;
 }
 
