@@ -1,10 +1,13 @@
+import itertools
 import json
 import re
 import signal
 import subprocess
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import gymnasium
 import numpy as np
@@ -33,8 +36,9 @@ def test_the_conditions_and_tracks_are_the_protocols():
     assert (len(CONDITIONS), CONDITIONS["nominal"], rates) == (14, {}, [20, 30, 144, 240])
     env = gymnasium.make(RUNNER, redraw=fb.benchmark.TRACKS["varied"])
     drawn = pd.DataFrame(env.reset(seed=it)[1]["parameters"] for it in range(200))
-    assert drawn.min().tolist() == pytest.approx([40, 0, 0], abs=2)
-    assert drawn.max().tolist() == pytest.approx([120, 0.1, 0.025], rel=0.05)
+    shares = (drawn - [40, 0, 0]) / [80, 0.1, 0.025]
+    assert shares.min().between(0, 0.03).all()
+    assert shares.max().between(0.97, 1).all()
 
 
 def test_an_episode_is_the_environments_and_its_score_lies_between_the_references():
@@ -69,7 +73,7 @@ def test_the_file_is_the_same_on_any_number_of_threads_and_on_an_executor(cli):
         evaluate(POLICIES, 2, executor=pool, out="c.json")
     assert len({Path(f"{it}.json").read_bytes() for it in "abc"}) == 1
     assert f"score {found.score:.3f}" in printed
-    assert "on 2 of the protocol's 48 episodes" in printed
+    assert "on 2 episodes, not the protocol's 48" in printed
     pd.testing.assert_frame_equal(load("a.json").episodes, found.episodes, check_exact=True)
 
 
@@ -116,20 +120,47 @@ def test_a_player_that_fails_is_named_with_its_task_and_condition(fault, error, 
     assert len(load("a.json").episodes) == 14 + 2
 
 
-def test_a_diverged_episode_counts_as_the_worst_failure(monkeypatch):
-    sweep = trial.sweep
+class Fragile(fb.Scenario, duration_s=0.19):
+    """It pays for its action in each of 12 frames at 60 fps, and blows up on odd seeds."""
 
-    def diverging(*arguments, **options):
-        table = sweep(*arguments, **options)
-        table.loc[table["seed"] == FIRST_SEED + 1, "status"] = "diverged"
-        return table
+    outcome = fb.metric(0)
+    seats = (fb.Seat("player", axes=["a"], observations=["zero"], rewards={"paid": 1}),)
 
-    monkeypatch.setattr(trial, "sweep", diverging)
-    evaluate({RUNNER: "bot"}, 2, out="a.json")
+    def build(self):
+        self.body, self.paid = self.world.add_body(radius_m=1), 0
+
+    def before_step(self, step):
+        self.paid += step.actions["a"]
+        self.world.apply_force(self.body, (1e30 * (self.seed % 2), 0))
+
+    def observe(self, seat):
+        return [0]
+
+    def score(self, seat):
+        return [self.paid]
+
+
+class Counter:
+    """Acts as a recurrent model does: its nth action is n/100."""
+
+    observation_space = gymnasium.spaces.Box(-1, 1, (1,))
+    policy = SimpleNamespace(state_dict=dict)
+    get_env = get_vec_normalize_env = staticmethod(lambda: None)
+
+    def predict(self, seen, deterministic, state=0):
+        return np.full_like(seen, (state + 1) / 100), state + 1
+
+
+@pytest.mark.parametrize(("player", "paid"), [(lambda seen: [0.5], 6), (Counter(), 0.78)])
+def test_a_diverged_episode_counts_as_the_worst_failure(monkeypatch, player, paid):
+    monkeypatch.setattr(trial, "SCENARIOS", {RUNNER: Fragile})
+    evaluate({RUNNER: player}, 2, out="a.json")
     found = load("a.json")
-    assert found.episodes.groupby("seed")["return"].min().round().tolist() == [2, 0]
+    nominal = found.episodes.query("condition == 'nominal'")
+    assert nominal["return"].tolist() == pytest.approx(
+        [paid, current_suite().tasks[RUNNER].failure]
+    )
     assert found.scores["diverged"].tolist() == [1] * 14
-    assert found.scores["score"].between(0.48, 0.52).all()
 
 
 @pytest.mark.parametrize(
@@ -170,22 +201,36 @@ def test_a_file_that_is_not_these_players_result_is_never_replaced():
     assert (Path("a.json").read_bytes(), Path("notes.json").read_text()) == (before, "{}")
 
 
-def test_scoring_again_replaces_a_result_only_once_it_is_whole_and_a_random_player_can_resume():
-    random, calls = np.random.default_rng(0), []
+def failing_after(calls, act):
+    """It works again once it has failed."""
+    counts = itertools.count(calls, -1)
+    return lambda seen: act(seen) + 0 / next(counts)
 
-    def tiring(seen):
-        calls.append(1 / (1000 - len(calls)))
-        return random.uniform(-1, 1, 6)
 
+def test_scoring_again_replaces_a_result_only_once_it_is_whole_and_can_be_resumed():
+    evaluate({RUNNER: still}, 1, out="a.json")
+    before, player = Path("a.json").read_bytes(), failing_after(2000, still)
     with pytest.raises(RuntimeError):
-        evaluate({RUNNER: tiring}, 1, out="a.json")
-    before = Path("a.json").read_bytes()
-    calls.clear()
-    with pytest.raises(RuntimeError):
-        evaluate({RUNNER: tiring}, 1, out="a.json")
+        evaluate({RUNNER: player}, 2, method=Method("mine", "varied", 1), out="a.json")
     assert Path("a.json").read_bytes() == before
-    calls.append(0)
-    assert len(evaluate({RUNNER: tiring}, 1, out="a.json", resume=True).episodes) == 14
+    assert 0 < len(load("a.json.draft").episodes) < 28
+    evaluate({RUNNER: player}, 2, out="a.json", resume=True)
+    evaluate({RUNNER: player}, 2, method=Method("mine", "varied", 1), out="b.json")
+    assert Path("a.json").read_bytes() == Path("b.json").read_bytes()
+    assert not Path("a.json.draft").exists()
+
+
+def test_a_random_player_can_resume_but_is_never_taken_for_another():
+    random = np.random.default_rng(0)
+    players = {RUNNER: failing_after(1000, lambda seen: random.uniform(-1, 1, 6))}
+    with pytest.raises(RuntimeError):
+        evaluate(players, 1, method="a", out="a.json")
+    with pytest.raises(ValueError, match="methods differ"):
+        evaluate(players, 1, method="b", out="a.json", resume=True)
+    assert len(evaluate(players, 1, out="a.json", resume=True).episodes) == 14
+    for resume in (False, True):
+        with pytest.raises(ValueError, match="do not repeat their play"):
+            evaluate(players, 1, method="a", out="a.json", resume=resume)
 
 
 def test_a_result_that_cannot_be_replaced_is_refused_before_it_is_scored_again():
@@ -229,7 +274,7 @@ def test_training_resumes_after_a_kill_to_the_same_policy_and_can_add_a_seed(pro
     assert "400,000 frames" in cli(words + " --resume --frames 500000", code=2).stderr
     cli(words + " --resume --seeds 2")
     (whole,) = train("b", frames=400_000, tasks=RUNNER)[RUNNER]
-    found = evaluate("a", 1)
+    found = evaluate("a", 1, method="mine")
     assert [it.player for it in found._record.runs[RUNNER]].index(repr(whole)) == 0
     assert (found.method.track, found.method.frames, found.scores["runs"][0]) == (
         "varied",
@@ -290,3 +335,19 @@ def test_a_model_that_plays_all_episodes_at_once_earns_what_it_does_in_each_alon
     alone.decision_hz, alone.observe_dt = 10, True
     found = evaluate({RUNNER: [model, alone]}, 3).episodes.groupby("run")["return"]
     assert np.isclose(*(it for _, it in found), atol=1e-4).mean() > 0.9
+
+
+@pytest.mark.torch
+def test_a_model_keeps_its_environments_rate_and_travels_without_its_log():
+    from stable_baselines3 import PPO
+    from stable_baselines3.common.logger import Logger
+
+    model = PPO("MlpPolicy", gymnasium.make(RUNNER, decision_hz=5), seed=0, device="cpu")
+    model.set_logger(Logger(None, [threading.Lock()]))
+    with ThreadPoolExecutor(2) as pool:
+        evaluate({RUNNER: model}, 1, executor=pool, out="a.json")
+        sent = fb.sweep("runner_task", policy=model, executor=pool)
+    model.decision_hz = 5
+    evaluate({RUNNER: model}, 1, out="b.json")
+    assert Path("a.json").read_bytes() == Path("b.json").read_bytes()
+    assert sent["state_hash"].equals(fb.sweep("runner_task", policy=model)["state_hash"])

@@ -106,7 +106,8 @@ def train(
     executor: Any = None,
     resume: bool = False,
 ) -> dict[str, list[Policy]]:
-    """Trains a baseline, and gives each task's policies. `evaluate` takes those, or the folder.
+    """Trains a baseline, and gives each task's policies. Give `evaluate` the folder, which also
+    says how they were made.
 
     Args:
         out: A new or empty folder. It gets `TASK/seed_K/policy.npz`, with checkpoints and curves.

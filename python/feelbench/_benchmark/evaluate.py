@@ -3,9 +3,9 @@
 import contextlib
 import itertools
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent import futures
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,15 +18,15 @@ from feelbench._benchmark.aggregate import Scores
 from feelbench._benchmark.entrants import method_of, players_by_task, weights_hash
 from feelbench._benchmark.evaluation import Evaluation, Record, Run
 from feelbench._benchmark.method import Method
-from feelbench._benchmark.protocol import CONDITIONS, EPISODES, NOMINAL
-from feelbench._benchmark.result_file import MOST_EPISODES, bytes_of, read_record
+from feelbench._benchmark.protocol import EPISODES, NOMINAL
+from feelbench._benchmark.result_file import MOST_EPISODES
+from feelbench._benchmark.saving import Destination
 from feelbench._benchmark.suite import current_suite
 from feelbench._benchmark.trial import Trial, play_remotely
 from feelbench._core.arguments import StrPath, value_of
 from feelbench._core.engines import versions
-from feelbench._core.output import output, write_file
 from feelbench._remote.sending import MOST_CHUNKS_IN_FLIGHT, as_executor
-from feelbench._scenarios.players import Player, name_of
+from feelbench._scenarios.players import Player, name_of, portable
 
 _SAVE_EVERY_S = 2
 
@@ -49,44 +49,53 @@ def evaluate(
         episodes: For each condition. By default the protocol's 48, which a leaderboard needs.
         threads: By default one per core, or one for each job on an executor.
         executor: A `concurrent.futures` executor or a Dask client to play on.
-        method: How the players were made, or only a name for that.
-        out: A result file to write. A new one is marked as partial until the end.
+        method: How the players were made, or only a name for that. A folder from `train` says
+            it itself, and so does a file that is resumed.
+        out: A result file to write. It is marked as partial until the end.
         resume: Keeps what an interrupted run of the same players left in `out`.
     """
+    if not isinstance(method, Method | str | None):
+        raise ValueError(f"method must be a name or a fb.benchmark.Method, not {method!r}")
+    said = (
+        {} if method is None else asdict(method) if isinstance(method, Method) else {"name": method}
+    )
+    return evaluate_as(said, players, episodes, threads, executor, out, resume)
+
+
+def evaluate_as(
+    said: Mapping[str, Any],
+    players: Any,
+    episodes: int | None,
+    threads: int | None,
+    executor: Any,
+    out: StrPath | None,
+    resume: bool,
+) -> Evaluation:
+    """`said` has some fields of the method. The rest are the resumed file's, or the players'."""
     episodes = EPISODES if episodes is None else episodes
     if not isinstance(episodes, int | np.integer) or not 1 <= episodes <= MOST_EPISODES:
         raise ValueError(f"episodes must be from 1 to {MOST_EPISODES}, not {episodes!r}")
-    if not isinstance(method, Method | str | None):
-        raise ValueError(f"method must be a name or a fb.benchmark.Method, not {method!r}")
     if resume and out is None:
         raise ValueError("resume needs a result file, as out")
     if threads is not None:
         _native.check_threads(value_of(threads))
     executor = None if executor is None else as_executor(executor)
     entrants = players_by_task(players)
-    if not isinstance(method, Method):
-        method = method_of(players, entrants) if method is None else Method(method)
+    destination = None if out is None else Destination(Path(out), resume)
+    resumed = destination.resumed if destination else None
+    method = replace(resumed.method if resumed else method_of(players, entrants), **said)
     runs = {task: [_run_of(task, *it) for it in enumerate(each)] for task, each in entrants.items()}
     record = Record(current_suite(), method, versions(), int(episodes), runs)
-    is_replacing = False
-    if out is not None and Path(out).exists():
-        earlier = read_record(out)
-        _check_follows(earlier, record, out, resume)
-        record = replace(record, runs=earlier.runs) if resume else record
-        is_replacing = not resume
+    if destination:
+        destination.check(record)
+    if resumed:
+        record = replace(record, runs=resumed.runs)
     trials = [
-        Trial(task, run, condition, player, record.episodes, threads)
-        for task, each in entrants.items()
-        for run, player in enumerate(each)
-        for condition in CONDITIONS
-        if condition not in record.runs[task][run].returns
+        Trial(task, run, condition, entrants[task][run], record.episodes, threads)
+        for task, run, condition in record.unplayed()
     ]
-    if out is not None and is_replacing:
-        with output(out) as replacement:
-            _play(trials, record, executor, None)
-            replacement.write(bytes_of(record))
-    else:
-        _play(trials, record, executor, out)
+    with destination.saver(record) if destination else contextlib.nullcontext(lambda: None) as save:
+        _play(trials, record, executor, save)
     return Evaluation(record)
 
 
@@ -102,50 +111,25 @@ def _run_of(task: str, run: int, player: Player) -> Run:
     return Run(name_of(player), f"play {played}" if repeats else f"random {name_of(player)} {run}")
 
 
-def _check_follows(earlier: Record, record: Record, out: StrPath, resume: bool) -> None:
-    """Only the same players' results may be replaced, and not by fewer."""
-
-    def marks(it: Record) -> dict[str, object]:
-        players = {task: [run.hash for run in runs] for task, runs in it.runs.items()}
-        return {
-            "players": players,
-            "episodes": it.episodes,
-            "suite": it.suite,
-            "versions": it.versions,
-        }
-
-    changed = [name for name, it in marks(record).items() if marks(earlier)[name] != it]
-    if resume and changed:
-        raise ValueError(f"'{out}' cannot be resumed, since its {' and '.join(changed)} differ")
-    if "players" in changed:
-        raise ValueError(f"'{out}' holds the results of other players; name another file")
-    if earlier.episodes > record.episodes:
-        raise ValueError(f"'{out}' holds more episodes than this would; name another file")
-
-
-def _play(trials: Sequence[Trial], record: Record, executor: Any, out: StrPath | None) -> None:
-    def save() -> float:
-        if out is not None:
-            write_file(out, bytes_of(record))
-        return time.monotonic()
-
-    saved_s = save()
+def _play(trials: Sequence[Trial], record: Record, executor: Any, save: Callable[[], None]) -> None:
+    save()
+    saved_s = time.monotonic()
     played = (it.returns() for it in trials) if executor is None else _on(executor, trials)
     try:
         with contextlib.closing(played):
             for trial, returns in zip(tqdm(trials, disable=None, leave=False), played, strict=True):
                 record.runs[trial.task][trial.run].returns[trial.condition] = returns
-                saved_s = save() if time.monotonic() > saved_s + _SAVE_EVERY_S else saved_s
+                if time.monotonic() > saved_s + _SAVE_EVERY_S:
+                    save()
+                    saved_s = time.monotonic()
     finally:
         save()
 
 
 def _on(executor: Any, trials: Sequence[Trial]) -> Generator[Scores, None, None]:
     """In order."""
-    sent = (
-        executor.submit(play_remotely, cloudpickle.dumps(replace(it, threads=it.threads or 1)))
-        for it in trials
-    )
+    packed = (replace(it, player=portable(it.player), threads=it.threads or 1) for it in trials)
+    sent = (executor.submit(play_remotely, cloudpickle.dumps(it)) for it in packed)
     waiting: list[futures.Future[Scores]] = list(itertools.islice(sent, MOST_CHUNKS_IN_FLIGHT))
     try:
         while waiting:

@@ -26,6 +26,11 @@ class Run:
     returns: dict[str, Scores] = field(default_factory=dict)
     """By condition, one for each seed. NaN is an episode that diverged."""
 
+    @property
+    def is_random(self) -> bool:
+        """Whether nothing but its name tells it from another player."""
+        return self.hash.startswith("random ")
+
 
 @dataclass(frozen=True)
 class Record:
@@ -36,6 +41,16 @@ class Record:
     versions: Mapping[str, str]
     episodes: int
     runs: Mapping[str, Sequence[Run]]
+
+    def unplayed(self) -> list[tuple[str, int, str]]:
+        """Each task, run and condition that has no returns yet."""
+        return [
+            (task, index, condition)
+            for task, runs in self.runs.items()
+            for index, run in enumerate(runs)
+            for condition in self.suite.conditions
+            if condition not in run.returns
+        ]
 
 
 class Score(NamedTuple):
@@ -145,17 +160,16 @@ class Evaluation:
         parts += [f"nominal {self.nominal:z.3f}", "worst {1:z.3f} in {0}".format(*self.worst)]
         parts += [] if self.kept is None else [f"kept {self.kept:.0%}"]
         if record.episodes != record.suite.episodes:
-            parts += [f"on {record.episodes} of the protocol's {record.suite.episodes} episodes"]
+            parts += [f"on {record.episodes} episodes, not the protocol's {record.suite.episodes}"]
         return f"{self.method.name}: {', '.join(parts)}"
 
 
 def _missing_from(record: Record) -> str:
     if absent := [it for it in record.suite.tasks if not record.runs.get(it)]:
         return f"it has no player for {', '.join(absent)}"
-    runs = [run for each in record.runs.values() for run in each]
-    played, due = sum(len(it.returns) for it in runs), len(runs) * len(record.suite.conditions)
-    if played < due:
-        return f"it stopped after {played} of its {due} runs of a condition"
+    if left := len(record.unplayed()):
+        due = sum(map(len, record.runs.values())) * len(record.suite.conditions)
+        return f"it stopped after {due - left} of its {due} runs of a condition"
     if len(counts := {len(it) for it in record.runs.values()}) > 1:
         return f"its tasks have from {min(counts)} to {max(counts)} training runs"
     return ""

@@ -52,9 +52,7 @@ class Entry:
         if self.found.missing:
             return f"Partial: {self.found.missing}"
         if record.episodes != record.suite.episodes:
-            return (
-                f"It has {record.episodes} of the {record.suite.episodes} episodes in a condition"
-            )
+            return f"It has {record.episodes} episodes in a condition, not {record.suite.episodes}"
         if any(len({run.hash for run in it}) < len(it) for it in record.runs.values()):
             return "Some of its runs are the same player"
         if method.track is None or method.frames is None:

@@ -2,11 +2,9 @@
 
 import argparse
 import sys
-from dataclasses import replace
 
 from feelbench._benchmark.baselines import BASELINES, train
-from feelbench._benchmark.entrants import method_of, players_by_task
-from feelbench._benchmark.evaluate import evaluate
+from feelbench._benchmark.evaluate import evaluate_as
 from feelbench._benchmark.leaderboard import leaderboard
 from feelbench._benchmark.protocol import EPISODES, FRAMES, SCENARIOS, TASKS, TRACKS
 from feelbench._commands.executor import add_executor, executor_at
@@ -59,14 +57,10 @@ def _score(parser: Parser) -> None:
     parser.add_argument("--notes", metavar="TEXT", help="The rest of the method")
     _add_running(parser)
     flags = vars(parser.parse_args(sys.argv[2:]))
-    given = flags.pop("players")
-    players = players_by_task(given)
-    said = {it: flags.pop(it) for it in ("name", "track", "frames", "notes")}
-    method = replace(
-        method_of(given, players), **{k: it for k, it in said.items() if it is not None}
-    )
+    fields = {it: flags.pop(it) for it in ("name", "track", "frames", "notes")}
+    said = {name: it for name, it in fields.items() if it is not None}
     with executor_at(flags.pop("executor")) as executor:
-        found = evaluate(players, executor=executor, method=method, **flags)
+        found = evaluate_as(said, executor=executor, **flags)
     scores = found.scores
     names = scores["task"].map(SCENARIOS).str.removesuffix("_task")
     table = scores.assign(task=names).pivot_table("score", "condition", "task", sort=False)

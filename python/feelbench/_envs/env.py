@@ -49,6 +49,7 @@ class Env(gymnasium.Env[NDArray[np.float32], ArrayLike]):
         self.render_mode = render_mode
         self._worlds = Worlds(scenario, params, [seat], redraw, policy)
         self.metadata = {**self.metadata, "render_fps": self._worlds.render_fps()}
+        self.decision_hz = self._worlds.batch.decision_hz()
         self._seat = self._worlds.seats[0]
         self._terms = names_in(self._seat, "rewards")
         self._shape = (len(self._seat["actions"]),)

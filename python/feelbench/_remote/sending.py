@@ -25,7 +25,7 @@ from feelbench._remote import play_chunk
 from feelbench._remote.files import Bundle
 from feelbench._remote.worker import Chunk, Content, Outcomes, Played
 from feelbench._scenarios.builder import AnyScenario, SweepBuilder
-from feelbench._scenarios.players import names_in
+from feelbench._scenarios.players import names_in, portable
 from feelbench._scenarios.policy import Policy
 
 FEWEST_CHUNKS = 64
@@ -206,7 +206,7 @@ def _chunk_maker(
         script=script,
         trace=trace,
         returns=plan.has_returns(),
-        players=builder.players,
+        players={seat: portable(it) for seat, it in builder.players.items()},
         recorded_policies=_native.recorded_policies(builder),
         recorded_frames=plan.frames(),
         path_names={it.encode() for it in paths},

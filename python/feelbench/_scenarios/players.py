@@ -1,5 +1,6 @@
 """Puts policies in seats."""
 
+import copy
 import numbers
 import os
 import warnings
@@ -55,13 +56,30 @@ def is_trained(player: Player) -> TypeGuard[Policy]:
 
 def rate_of(player: Player) -> float:
     """Any player can carry its own `decision_hz`. A model that has none takes its environment's."""
-    owner = player.get_env() if is_model(player) and not hasattr(player, "decision_hz") else player
+    owner = _env_of(player) if is_model(player) and not hasattr(player, "decision_hz") else player
     rate_hz = getattr(owner, "decision_hz", None) or 0
     if not isinstance(rate_hz, numbers.Real) or not 0 <= float(rate_hz) <= MOST_DECISION_HZ:
         raise ValueError(
             f"a player's decision_hz must be from 0 to {MOST_DECISION_HZ}, not {rate_hz!r}"
         )
     return float(rate_hz)
+
+
+def _env_of(model: Any) -> Any:
+    """Stable-Baselines3 puts a Gymnasium environment in a list, under wrappers."""
+    env = model.get_env()
+    return env.envs[0].unwrapped if hasattr(env, "envs") else env
+
+
+def portable(player: Player) -> Player:
+    """A model without what only its training needs, which is large or cannot be pickled."""
+    if not is_model(player):
+        return player
+    light = copy.copy(player)
+    light.decision_hz = rate_of(player)
+    for name in {"env", "_logger", "replay_buffer", "rollout_buffer"} & vars(light).keys():
+        setattr(light, name, None)
+    return light
 
 
 def native_player(
