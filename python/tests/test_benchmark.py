@@ -120,8 +120,8 @@ def test_a_player_that_fails_is_named_with_its_task_and_condition(fault, error, 
     assert len(load("a.json").episodes) == 14 + 2
 
 
-class Fragile(fb.Scenario, duration_s=0.19):
-    """It pays for its action in each of 12 frames at 60 fps, and blows up on odd seeds."""
+class Fragile(fb.Scenario, duration_s=0.2):
+    """It pays for its action in each frame, counts those, and blows up on odd seeds."""
 
     outcome = fb.metric(0)
     seats = (fb.Seat("player", axes=["a"], observations=["zero"], rewards={"paid": 1}),)
@@ -130,6 +130,7 @@ class Fragile(fb.Scenario, duration_s=0.19):
         self.body, self.paid = self.world.add_body(radius_m=1), 0
 
     def before_step(self, step):
+        self.outcome += 1
         self.paid += step.actions["a"]
         self.world.apply_force(self.body, (1e30 * (self.seed % 2), 0))
 
@@ -151,8 +152,13 @@ class Counter:
         return np.full_like(seen, (state + 1) / 100), state + 1
 
 
-@pytest.mark.parametrize(("player", "paid"), [(lambda seen: [0.5], 6), (Counter(), 0.78)])
-def test_a_diverged_episode_counts_as_the_worst_failure(monkeypatch, player, paid):
+@pytest.mark.parametrize(
+    ("player", "action_at"),
+    [(lambda seen: [0.5], lambda n: 0.5), (Counter(), lambda n: (n + 1) / 100)],
+)
+def test_a_diverged_episode_counts_as_the_worst_failure(monkeypatch, player, action_at):
+    frames = int(fb.run(Fragile, seed=FIRST_SEED).metrics["outcome"])
+    paid = sum(map(action_at, range(frames)))
     monkeypatch.setattr(trial, "SCENARIOS", {RUNNER: Fragile})
     evaluate({RUNNER: player}, 2, out="a.json")
     found = load("a.json")
