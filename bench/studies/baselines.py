@@ -9,7 +9,7 @@ from pathlib import Path
 import feelbench as fb
 from checkout import RESULTS, ROOT
 from feelbench._benchmark.baselines import BASELINES, Baseline
-from feelbench._benchmark.protocol import NOMINAL, RUNS, SCENARIOS
+from feelbench._benchmark.protocol import FRAMES, RUNS, SCENARIOS
 
 WORK = ROOT / "build" / "baselines"
 PUBLISHED = RESULTS / "benchmark"
@@ -17,15 +17,23 @@ PUBLISHED_CONTROLS = PUBLISHED / "controls"
 KEPT_BASELINE = "timed"
 _REFERENCES = {"bot": "The bots", "random_input": "Random input"}
 
-CONTROLS = (
-    replace(
-        BASELINES["timed"],
-        name="steady",
-        track=NOMINAL,
-        notes="PPO on the nominal clock, deciding at 15 Hz, with a discount per second",
-    ),
+# It gets as many decisions as `timed`, whose frames are shorter. If its interval lies under that
+# one's, then redrawing the clock helps after all.
+_BRIEF = replace(
+    BASELINES["steady"], name="brief", notes="As steady, on three quarters of the frames"
 )
-"""Each differs from a baseline in one thing, to tell which thing matters."""
+
+# It looks as many seconds ahead as `steady`, and updates as often. If its interval reaches that
+# one's, then it is not the rate of decisions that helps.
+_PATIENT = replace(
+    BASELINES["plain"],
+    name="patient",
+    notes="As plain, with 256 decisions between updates and a gae_lambda of 0.987",
+    hyperparameters={"n_steps": 256, "gae_lambda": 0.987},
+)
+
+CONTROLS = ((_BRIEF, FRAMES * 3 // 4), (_PATIENT, FRAMES))
+"""Each with its frames. They try to overturn what the baselines show."""
 
 
 def _publish(name: str, players: object, folder: Path, method: str | None = None) -> None:
@@ -35,9 +43,9 @@ def _publish(name: str, players: object, folder: Path, method: str | None = None
     shutil.copy(file, folder)
 
 
-def _train_and_publish(baseline: Baseline, folder: Path) -> None:
+def _train_and_publish(baseline: Baseline, folder: Path, frames: int = FRAMES) -> None:
     with ProcessPoolExecutor(os.cpu_count()) as pool:
-        baseline.train(WORK / baseline.name, seeds=RUNS, executor=pool, resume=True)
+        baseline.train(WORK / baseline.name, seeds=RUNS, frames=frames, executor=pool, resume=True)
     _publish(baseline.name, WORK / baseline.name, folder)
 
 
@@ -51,8 +59,8 @@ def main() -> None:
     for scenario in SCENARIOS.values():
         first = WORK / KEPT_BASELINE / scenario / "seed_0" / "policy.npz"
         shutil.copy(first, PUBLISHED / "policies" / f"{scenario}.npz")
-    for control in CONTROLS:
-        _train_and_publish(control, PUBLISHED_CONTROLS)
+    for control, frames in CONTROLS:
+        _train_and_publish(control, PUBLISHED_CONTROLS, frames)
 
 
 if __name__ == "__main__":

@@ -289,7 +289,9 @@ def test_training_resumes_after_a_kill_to_the_same_policy_and_can_add_a_seed(pro
     )
 
 
-@pytest.mark.parametrize(("baseline", "fps"), [("plain", 60), ("redrawn", None), ("timed", 80)])
+@pytest.mark.parametrize(
+    ("baseline", "fps"), [("plain", 60), ("redrawn", None), ("steady", 60), ("timed", 80)]
+)
 def test_a_baseline_plays_its_budget_of_frames(baseline, fps):
     train("a", baseline=baseline, **TINY)
     last = pd.read_csv("a/runner_task/seed_0/curve.csv").iloc[-1]

@@ -1,4 +1,4 @@
-"""The baselines: three ways to train with feelbench's own PPO."""
+"""The baselines: four ways to train with feelbench's own PPO."""
 
 import statistics
 from collections.abc import Mapping, Sequence
@@ -24,6 +24,7 @@ from feelbench._scenarios.policy import Policy
 
 _NOMINAL_FPS = 60
 _PPO: dict[str, Any] = {"learning_rate": 0.001, "n_envs": 64, "n_steps": 64, "gamma": 0.995}
+_PER_SECOND = {"gamma_per_s": 0.74}  # That discount, at 60 decisions a second.
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,13 @@ class Baseline:
     decision_hz: float = 0
     hyperparameters: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {**_PPO, **self.hyperparameters}
+
     def steps_in(self, frames: int) -> int:
         """The whole updates that fit. The worlds' frame rates are spread evenly over the range."""
-        each = _PPO["n_envs"] * _PPO["n_steps"]
+        each = self.settings["n_envs"] * self.settings["n_steps"]
         fps = statistics.mean(TRACKS[self.track].get("fps", [_NOMINAL_FPS]))
         each_frames = each * fps / self.decision_hz if self.decision_hz else each
         if not frames >= each_frames:
@@ -52,7 +57,7 @@ class Baseline:
             params={"decision_hz": self.decision_hz} if self.decision_hz else {},
             redraw=TRACKS[self.track],
             equal_shares=self.track != NOMINAL,
-            hyperparameters={**_PPO, **self.hyperparameters},
+            hyperparameters=self.settings,
         )
 
     def train(
@@ -83,11 +88,18 @@ BASELINES = {
         Baseline("plain", NOMINAL, "PPO on the nominal clock, deciding at every frame"),
         Baseline("redrawn", "varied", "PPO with the clock redrawn, deciding at every frame"),
         Baseline(
+            "steady",
+            NOMINAL,
+            "PPO on the nominal clock, deciding at 15 Hz, with a discount per second",
+            decision_hz=15,
+            hyperparameters=_PER_SECOND,
+        ),
+        Baseline(
             "timed",
             "varied",
             "PPO with the clock redrawn, deciding at 15 Hz, with a discount per second",
             decision_hz=15,
-            hyperparameters={"gamma_per_s": 0.74},  # The others' discount, at 60 fps.
+            hyperparameters=_PER_SECOND,
         ),
     )
 }
@@ -111,7 +123,7 @@ def train(
 
     Args:
         out: A new or empty folder. It gets `TASK/seed_K/policy.npz`, with checkpoints and curves.
-        baseline: `plain`, `redrawn` or `timed`.
+        baseline: `plain`, `redrawn`, `steady` or `timed`.
         seeds: How many trainings of each task, with seeds that count up from `seed`.
         seed: The first of those.
         tasks: Some of `TASKS`.
