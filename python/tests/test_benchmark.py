@@ -198,7 +198,7 @@ def test_a_file_that_is_not_these_players_result_is_never_replaced():
     before = Path("a.json").read_bytes()
     for player, options, message in [
         (lambda seen: np.ones(6), {"episodes": 1, "out": "a.json"}, "other players"),
-        (still, {"episodes": 3, "out": "a.json", "resume": True}, "episodes differ"),
+        (still, {"episodes": 3, "out": "a.json", "resume": True}, "has 2 episodes, not 3"),
         (still, {"episodes": 1, "out": "a.json"}, "holds more episodes"),
         (still, {"episodes": 1, "out": "notes.json"}, "cannot be read as a benchmark result"),
     ]:
@@ -220,10 +220,22 @@ def test_scoring_again_replaces_a_result_only_once_it_is_whole_and_can_be_resume
         evaluate({RUNNER: player}, 2, method=Method("mine", "varied", 1), out="a.json")
     assert Path("a.json").read_bytes() == before
     assert 0 < len(load("a.json.draft").episodes) < 28
+    with pytest.raises(ValueError, match=r"holds more episodes.*Deleting that draft"):
+        evaluate({RUNNER: player}, 1, out="a.json")
     evaluate({RUNNER: player}, 2, out="a.json", resume=True)
     evaluate({RUNNER: player}, 2, method=Method("mine", "varied", 1), out="b.json")
     assert Path("a.json").read_bytes() == Path("b.json").read_bytes()
     assert not Path("a.json.draft").exists()
+    assert evaluate({RUNNER: player}, 2, out="a.json").method == Method("mine", "varied", 1)
+
+
+def test_a_player_that_repeated_its_first_episode_by_chance_can_still_resume():
+    random, spread = np.random.default_rng(0), [0]
+    players = {RUNNER: failing_after(1000, lambda seen: random.uniform(-1, 1, 6) * spread[0])}
+    with pytest.raises(RuntimeError):
+        evaluate(players, 1, out="a.json")
+    spread[0] = 1
+    assert len(evaluate(players, 1, out="a.json", resume=True).episodes) == 14
 
 
 def test_a_random_player_can_resume_but_is_never_taken_for_another():
@@ -231,7 +243,7 @@ def test_a_random_player_can_resume_but_is_never_taken_for_another():
     players = {RUNNER: failing_after(1000, lambda seen: random.uniform(-1, 1, 6))}
     with pytest.raises(RuntimeError):
         evaluate(players, 1, method="a", out="a.json")
-    with pytest.raises(ValueError, match="methods differ"):
+    with pytest.raises(ValueError, match="has the method 'a'"):
         evaluate(players, 1, method="b", out="a.json", resume=True)
     assert len(evaluate(players, 1, out="a.json", resume=True).episodes) == 14
     for resume in (False, True):
@@ -251,6 +263,12 @@ def test_a_result_that_cannot_be_replaced_is_refused_before_it_is_scored_again()
     with claimed("a.json"), pytest.raises(ValueError, match=r"a\.json"):
         evaluate({RUNNER: counted}, 1, out="a.json")
     assert len(calls) - whole < whole / 4
+
+
+@pytest.mark.parametrize("out", [".", "new/"])
+def test_a_folder_is_no_result_file(cli, out):
+    assert "cannot write" in cli("benchmark score idle -o", out, code=2).stderr
+    assert "holds no result file" in cli("benchmark leaderboard .", code=2).stderr
 
 
 def killed_once(program, words, has_begun):

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent import futures
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any
 
 import cloudpickle
@@ -50,7 +49,7 @@ def evaluate(
         threads: By default one per core, or one for each job on an executor.
         executor: A `concurrent.futures` executor or a Dask client to play on.
         method: How the players were made, or only a name for that. A folder from `train` says
-            it itself, and so does a file that is resumed.
+            it itself, and so does an earlier result in `out`.
         out: A result file to write. It is marked as partial until the end.
         resume: Keeps what an interrupted run of the same players left in `out`.
     """
@@ -71,7 +70,7 @@ def evaluate_as(
     out: StrPath | None,
     resume: bool,
 ) -> Evaluation:
-    """`said` has some fields of the method. The rest are the resumed file's, or the players'."""
+    """`said` has some fields of the method. The rest are those in `out`, or the players'."""
     episodes = EPISODES if episodes is None else episodes
     if not isinstance(episodes, int | np.integer) or not 1 <= episodes <= MOST_EPISODES:
         raise ValueError(f"episodes must be from 1 to {MOST_EPISODES}, not {episodes!r}")
@@ -81,15 +80,14 @@ def evaluate_as(
         _native.check_threads(value_of(threads))
     executor = None if executor is None else as_executor(executor)
     entrants = players_by_task(players)
-    destination = None if out is None else Destination(Path(out), resume)
-    resumed = destination.resumed if destination else None
-    method = replace(resumed.method if resumed else method_of(players, entrants), **said)
+    destination = None if out is None else Destination(out, resume)
+    known = destination.method if destination else None
+    method = replace(known or method_of(players, entrants), **said)
     runs = {task: [_run_of(task, *it) for it in enumerate(each)] for task, each in entrants.items()}
     record = Record(current_suite(), method, versions(), int(episodes), runs)
     if destination:
         destination.check(record)
-    if resumed:
-        record = replace(record, runs=resumed.runs)
+        record = replace(record, runs=(destination.resumed or record).runs)
     trials = [
         Trial(task, run, condition, entrants[task][run], record.episodes, threads)
         for task, run, condition in record.unplayed()

@@ -88,7 +88,11 @@ def leaderboard(
 def _sources_in(given: Evaluation | StrPath) -> list[Evaluation | Path]:
     if isinstance(given, Evaluation):
         return [given]
-    return [*sorted(Path(given).glob("*.json"))] if Path(given).is_dir() else [Path(given)]
+    if not Path(given).is_dir():
+        return [Path(given)]
+    if not (files := sorted(Path(given).glob("*.json"))):
+        raise ValueError(f"'{given}' holds no result file, whose name would end in .json")
+    return [*files]
 
 
 def entries_of(sources: Sequence[Evaluation | Path]) -> list[Entry]:

@@ -102,7 +102,8 @@ def native_player(
         warnings.warn(
             "this model was trained under VecNormalize, and plays badly without its statistics "
             "unless norm_obs was off; load it with "
-            "env=VecNormalize.load(STATISTICS, feelbench.sb3_env(SCENARIO))",
+            "env=VecNormalize.load(STATISTICS, feelbench.sb3_env(SCENARIO)), and give that "
+            "environment any decision_hz that it was trained at",
             stacklevel=5,
         )
 
