@@ -1,5 +1,7 @@
 """What the stored results of the benchmark's baselines show."""
 
+from pathlib import Path
+
 import feelbench as fb
 from feelbench._benchmark.baselines import BASELINES
 from feelbench._benchmark.evaluation import Tally
@@ -7,11 +9,15 @@ from feelbench._benchmark.leaderboard import entries_of, rankings, score_text
 from feelbench._benchmark.protocol import CONDITIONS, NOMINAL, SCENARIOS
 from feelbench._report.document import Block, Heading, Table, Text
 from feelbench._report.runner import ExperimentRunner
-from studies.baselines import PUBLISHED
+from studies.baselines import CONTROLS, PUBLISHED, PUBLISHED_CONTROLS
+
+
+def _tally_in(file: Path) -> Tally:
+    return Tally(fb.benchmark.load(file)._record)
 
 
 def _tallies() -> dict[str, Tally]:
-    return {it: Tally(fb.benchmark.load(PUBLISHED / f"{it}.json")._record) for it in BASELINES}
+    return {it: _tally_in(PUBLISHED / f"{it}.json") for it in BASELINES}
 
 
 def leaderboard(_: ExperimentRunner) -> list[Block]:
@@ -36,4 +42,13 @@ def conditions(_: ExperimentRunner) -> Table:
     return Table(["Condition", *tallies], rows)
 
 
-STUDIES = (leaderboard, tasks_at_nominal, conditions)
+def controls(_: ExperimentRunner) -> Table:
+    rows = []
+    for control, _frames in CONTROLS:
+        tally = _tally_in(PUBLISHED_CONTROLS / f"{control.name}.json")
+        scores = (tally.over(it) for it in ([], [NOMINAL], ["latency_50"]))
+        rows.append([control.name, control.notes, *map(score_text, scores)])
+    return Table(["Control", "What it is", "Score", NOMINAL, "latency_50"], rows)
+
+
+STUDIES = (leaderboard, tasks_at_nominal, conditions, controls)

@@ -338,7 +338,7 @@ def test_the_manuals_lines_put_a_stable_baselines_model_on_a_leaderboard():
     assert len(lines.splitlines()) <= 15
     for long, short in {
         "100_000": "1",
-        "16, ": "2, decision_hz=2, ",
+        "16, decision_hz=15": "2, decision_hz=2",
         "(players,": "(players, 1,",
     }.items():
         lines = lines.replace(long, short)

@@ -44,16 +44,29 @@ def made_up(random, runs=5, seeds=1, of_run=0.15, of_seed=0.0):
     return usual + of_run * by_run + of_seed * by_seed
 
 
+def middle_half(scores):
+    """Four copies of each have whole quarters."""
+    return trim_mean(np.repeat(scores, 4), 0.25)
+
+
+@pytest.mark.parametrize("runs", [1, 5])
+def test_a_player_that_no_condition_affects_keeps_all_of_its_score(runs):
+    by_task = np.array([0, 0, 0.1, 0.1, 0.9, 1])[:, None, None, None]
+    found = Evaluation(record_of(np.broadcast_to(by_task, (6, runs, 14, 2))))
+    assert found.kept == pytest.approx(1)
+    assert (found.score, found.nominal, found.worst[1]) == pytest.approx([0.65 / 3] * 3)
+
+
 def test_the_figures_are_trimmed_means_of_the_runs_scores():
     found = Evaluation(record_of(made_up(np.random.default_rng(0), seeds=3, of_seed=0.1)))
     means = found.episodes.groupby(["condition", "task", "run"])["score"].mean()
     assert found.score == pytest.approx(trim_mean(means, 0.25))
-    assert found.nominal == pytest.approx(trim_mean(means["nominal"], 0.25))
+    assert found.nominal == pytest.approx(middle_half(means["nominal"]))
     assert found.worst == (
         "device_stalling",
-        pytest.approx(trim_mean(means["device_stalling"], 0.25)),
+        pytest.approx(middle_half(means["device_stalling"])),
     )
-    assert found.kept == pytest.approx(trim_mean(means.drop("nominal"), 0.25) / found.nominal)
+    assert found.kept == pytest.approx(middle_half(means.drop("nominal")) / found.nominal)
     cells = found.scores.set_index(["condition", "task"])["score"]
     assert cells.sort_index().tolist() == pytest.approx(means.groupby(level=[0, 1]).mean().tolist())
 
@@ -169,6 +182,7 @@ def test_a_leaderboard_ranks_within_tracks_and_says_why_it_does_not(cli):
 
 def test_the_published_baselines_show_a_suite_that_is_learnable_and_open():
     table = leaderboard(PUBLISHED).dropna(subset="rank").sort_values("score")
+    assert table["runs"].tolist() == [5] * 4
     worst, best = table.iloc[0], table.iloc[-1]
     assert worst["ci_high"] < best["ci_low"] < best["score"] < 0.9
     found = load(PUBLISHED / f"{best['method'].split()[-1]}.json")
