@@ -167,6 +167,7 @@ def test_a_diverged_episode_counts_as_the_worst_failure(monkeypatch, player, act
         [paid, current_suite().tasks[RUNNER].failure]
     )
     assert found.scores["diverged"].tolist() == [1] * 14
+    assert found.scores["score"][0] == pytest.approx(nominal["score"].mean())
 
 
 @pytest.mark.parametrize(
