@@ -110,7 +110,7 @@ def _rewards() -> str:
     rows = [
         [f"`{name}`" * (index == 0), f"`{it['name']}`", f"{it['weight']:g}", it["help"]]
         for name in fb.scenarios()
-        if not is_task(name)
+        if not is_task(fb.describe(name))
         for seat in fb.describe(name)["seats"][:1]
         for index, it in enumerate(seat["rewards"])
     ]

@@ -35,7 +35,7 @@ def photograph(folder: Path) -> None:
     screenshot(
         folder / "viewer.png", "jump --set stick=1 --set jitter=0.2 --ghost fps=15 --at 0.75"
     )
-    for name in (it for it in fb.scenarios() if not is_task(it)):
+    for name in (it for it in fb.scenarios() if not is_task(fb.describe(it))):
         words = f"{name} {MOMENTS.get(name, '')} --size 640x360 --no-panels"
         screenshot(folder / f"view_{name}.png", words)
     match = fb.run("sword_match", left="blocker", rounds_to_win=1)

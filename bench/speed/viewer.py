@@ -24,7 +24,7 @@ def main() -> None:
     scenarios = {
         name: {layout: frames_ms(BUILD, name, layout) for layout in ("panels", "scene")}
         for name in fb.scenarios()
-        if not is_task(name)
+        if not is_task(fb.describe(name))
     }
     write_results("speed/viewer", {"scenarios": scenarios})
 

@@ -44,9 +44,12 @@ def _publish(name: str, players: object, folder: Path, method: str | None = None
 
 
 def _train_and_publish(baseline: Baseline, folder: Path, frames: int = FRAMES) -> None:
+    work = WORK / baseline.name
     with ProcessPoolExecutor(os.cpu_count()) as pool:
-        baseline.train(WORK / baseline.name, seeds=RUNS, frames=frames, executor=pool, resume=True)
-    _publish(baseline.name, WORK / baseline.name, folder)
+        fb.benchmark.train(
+            work, baseline=baseline, seeds=RUNS, frames=frames, executor=pool, resume=True
+        )
+    _publish(baseline.name, work, folder)
 
 
 def main() -> None:

@@ -13,7 +13,10 @@ from studies.baselines import CONTROLS, PUBLISHED, PUBLISHED_CONTROLS
 
 
 def _tally_in(file: Path) -> Tally:
-    return Tally(fb.benchmark.load(file)._record)
+    found = fb.benchmark.load(file)
+    if found._tally is None:
+        raise ValueError(f"'{file}' is partial: {found.missing}")
+    return found._tally
 
 
 def _tallies() -> dict[str, Tally]:

@@ -60,27 +60,6 @@ class Baseline:
             hyperparameters=self.settings,
         )
 
-    def train(
-        self,
-        folder: Path,
-        *,
-        seeds: int,
-        seed: int = 0,
-        tasks: Sequence[str] = TASKS,
-        frames: int = FRAMES,
-        threads: int | None = None,
-        executor: Any = None,
-        resume: bool = False,
-    ) -> dict[str, list[Policy]]:
-        recipes = {it: replace(self.recipe(it, frames), seed=seed, seeds=seeds) for it in tasks}
-        for recipe in recipes.values():
-            recipe.plan(threads).first_policies([])  # It refuses bad numbers before a file is made.
-        _open(folder, Method(f"PPO, {self.name}", self.track, frames, self.notes), resume)
-        return {
-            task: learn_each(recipe, folder / SCENARIOS[task], threads, executor)
-            for task, recipe in recipes.items()
-        }
-
 
 BASELINES = {
     it.name: it
@@ -109,7 +88,7 @@ def train(
     out: StrPath,
     /,
     *,
-    baseline: str = "timed",
+    baseline: str | Baseline = "timed",
     seeds: int = 1,
     seed: int = 0,
     tasks: Sequence[str] = TASKS,
@@ -132,16 +111,20 @@ def train(
         executor: A `concurrent.futures` executor or a Dask client, to train a task's seeds on.
         resume: Goes on from the checkpoints in `out`. It can also add seeds or tasks.
     """
-    return BASELINES[chosen("baseline", baseline, [*BASELINES])].train(
-        Path(out),
-        seeds=seeds,
-        seed=seed,
-        tasks=[task_of(it) for it in ([tasks] if isinstance(tasks, str) else tasks)],
-        frames=frames,
-        threads=threads,
-        executor=executor,
-        resume=resume,
-    )
+    if not isinstance(baseline, Baseline):
+        baseline = BASELINES[chosen("baseline", baseline, [*BASELINES])]
+    folder = Path(out)
+    recipes = {
+        it: replace(baseline.recipe(it, frames), seed=seed, seeds=seeds)
+        for it in map(task_of, [tasks] if isinstance(tasks, str) else tasks)
+    }
+    for recipe in recipes.values():
+        recipe.plan(threads).first_policies([])  # It refuses bad numbers before anything is made.
+    _open(folder, Method(f"PPO, {baseline.name}", baseline.track, frames, baseline.notes), resume)
+    return {
+        task: learn_each(recipe, folder / SCENARIOS[task], threads, executor)
+        for task, recipe in recipes.items()
+    }
 
 
 def _open(folder: Path, method: Method, resume: bool) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import gymnasium
 
 from feelbench._scenarios.builder import AnyScenario
-from feelbench._scenarios.catalogue import describe, scenarios
+from feelbench._scenarios.catalogue import describe, is_task, scenarios
 
 _FASTEST_TASK_FPS = 300
 """Above the mean of every condition that the benchmark scores in."""
@@ -37,7 +37,7 @@ def register_builtin() -> None:
 
 def _most_steps(description: dict[str, Any]) -> int | None:
     """A task's limit is in seconds, which come first. Wrappers need one in steps."""
-    if description["family"] != "task":
+    if not is_task(description):
         return None
     limit_s = next(it["default"] for it in description["parameters"] if it["name"] == "duration_s")
     return round(float(limit_s) * _FASTEST_TASK_FPS)

@@ -16,7 +16,7 @@ from feelbench._core.extras import require
 from feelbench._envs.env import Env
 from feelbench._envs.ids import id_of
 from feelbench._envs.worlds import observation_space_of
-from feelbench._scenarios.catalogue import is_task, scenarios
+from feelbench._scenarios.catalogue import describe, is_task, scenarios
 
 if TYPE_CHECKING:
     from minari import MinariDataset
@@ -39,7 +39,7 @@ def to_minari(decisions: pd.DataFrame, dataset_id: str, **about: Any) -> "Minari
     later = names[names.index("next_dt_s") + 1 :]
     before = names[names.index("dt_s") + 1 : names.index("reward")]
     seen, actions = before[: len(later)], before[len(later) :]
-    scaled = len(seen) * ("code" not in decisions.attrs and is_task(decisions.attrs["scenario"]))
+    scaled = len(seen) * (_is_builtin(decisions) and is_task(describe(decisions.attrs["scenario"])))
     if decisions.attrs["observes_dt"]:
         seen, later = [*seen, "dt_s"], [*later, "next_dt_s"]
     episodes = [_episode(it, seen, actions, later) for _, it in decisions.groupby("row")]
@@ -80,6 +80,10 @@ def _episode(rows: pd.DataFrame, seen: list[str], actions: list[str], later: lis
     )
 
 
+def _is_builtin(decisions: pd.DataFrame) -> bool:
+    return "code" not in decisions.attrs and decisions.attrs["scenario"] in scenarios()
+
+
 def _spec_of(decisions: pd.DataFrame) -> EnvSpec | None:
     """The built-in environment with their parameters, if they share those and name no file."""
     about = decisions.attrs
@@ -87,8 +91,7 @@ def _spec_of(decisions: pd.DataFrame) -> EnvSpec | None:
     given = [it for it in labels if it in about["parameters"] and it != "policy"]
     points = decisions[given].drop_duplicates().to_dict("records")
     has_files = any(it["name"] in points[0].values() for it in about["assets"])
-    is_builtin = "code" not in about and about["scenario"] in scenarios()
-    if not is_builtin or len(points) > 1 or has_files or "trees" in about:
+    if not _is_builtin(decisions) or len(points) > 1 or has_files or "trees" in about:
         return None
     spec = gymnasium.spec(id_of(about["scenario"]))
     return replace(spec, kwargs=spec.kwargs | {str(name): it for name, it in points[0].items()})

@@ -17,7 +17,7 @@ from feelbench._core.notices import tell_about
 from feelbench._envs.ids import scenario_of
 from feelbench._episodes.paint import paint
 from feelbench._scenarios.builder import AnyScenario, InMemory, SweepBuilder
-from feelbench._scenarios.catalogue import describe
+from feelbench._scenarios.catalogue import describe, is_task
 from feelbench._scenarios.players import Players, find_seat, names_in
 
 RENDER_MODES = ["rgb_array"]
@@ -132,7 +132,7 @@ class Worlds:
         return names_in(seat, "observations") + ["dt_s"] * self.batch.observes_dt()
 
     def observation_space(self, seat: dict[str, Any]) -> spaces.Space[Any]:
-        scaled = len(seat["observations"]) * (self.description["family"] == "task")
+        scaled = len(seat["observations"]) * is_task(self.description)
         return observation_space_of(len(self.observation_names(seat)), scaled)
 
     def set_later_options(self, world: int, options: Mapping[str, Any]) -> None:

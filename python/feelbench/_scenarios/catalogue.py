@@ -16,6 +16,6 @@ def describe(scenario: AnyScenario, /) -> dict[str, Any]:
     return SweepBuilder(scenario).description
 
 
-def is_task(name: str) -> bool:
+def is_task(description: dict[str, Any]) -> bool:
     """Whether it is one of the benchmark's, whose observations all lie within 1."""
-    return name in scenarios() and describe(name)["family"] == "task"
+    return bool(description["family"] == "task")
